@@ -121,6 +121,16 @@ void Builder::copyBytes(Pointer to, Pointer from, Value bytes, bool mayOverlap) 
       dag_.constantValue(bytes) ? chunksOf(bytes, align, true) : SmallVector<VT, 8>();
   if (chunks.empty() || (mayOverlap && chunks.size() > kChunksInFlight))
     return callRoutine(mayOverlap ? "memmove" : "memcpy", {to.address, from.address, bytes});
+  // Programs copy a member of a packed struct through a plain pointer, and get away with it under
+  // GCC. So no more alignment is claimed than the widest chunk needs: a hint would fault.
+  const unsigned needed =
+      std::max(dag_.word.bytes(), target_.alignmentNeeded(chunks[0], target_.misalignedIsSlow));
+  for (Memory* memory : {&to.memory, &from.memory}) {
+    if (memory->align() <= needed) continue;
+    const bool isVolatile = memory->isVolatile;
+    *memory = Memory::aligned({}, needed);
+    memory->isVolatile = isVolatile;
+  }
   uint64_t loaded = 0, stored = 0;
   for (size_t first = 0; first < chunks.size(); first += kChunksInFlight) {
     Values values;
