@@ -33,4 +33,12 @@ constexpr uint64_t alignmentAt(uint64_t alignment, uint64_t offset) {
   return (alignment | offset) & -(alignment | offset);
 }
 
+// Its product with `odd` is 1, at any width. Each of Newton's steps doubles the bits that are
+// right.
+constexpr uint64_t inverseOf(uint64_t odd) {
+  uint64_t inverse = odd;
+  while (inverse * odd != 1) inverse *= 2 - inverse * odd;
+  return inverse;
+}
+
 }  // namespace dagcc

@@ -17,7 +17,7 @@ struct Meaning {
 
 constexpr Meaning kMeanings[] = {
     {"noinline", ir::kNoInline},
-    {"noipa", ir::kNoInline},
+    {"noipa", ir::kNoInline | ir::kUsed},
     {"always_inline", ir::kAlwaysInline},
     {"noreturn", ir::kNoReturn},
     {"_Noreturn", ir::kNoReturn},

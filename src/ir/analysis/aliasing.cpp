@@ -173,6 +173,14 @@ bool Aliasing::isHiddenFrom(ValueId object, ValueId other) {
          !escapes(object);
 }
 
+// A `char` has no type to tell it from an `int`, but has no room for one either. An access without
+// a tag may be the optimizer's own, which can reach past its object.
+bool Aliasing::isTooSmallFor(ValueId object, const Location& access) const {
+  if (!object || !access.tag || access.size > sizeof(uint64_t)) return false;
+  const uint64_t size = readableBytes(object);
+  return size != 0 && size < access.size;
+}
+
 bool Aliasing::tagsMayOverlap(AliasTag a, AliasTag b) const {
   if (!a || !b) return true;
   // A class is made after its parent, so only the later of the two can lie below the other.
@@ -190,7 +198,9 @@ bool Aliasing::mayShareObject(const Location& a, const Location& b) {
   if (a.base != b.base && !tagsMayOverlap(a.tag, b.tag)) return false;
   const ValueId first = objectOf(a.base);
   const ValueId second = objectOf(b.base);
-  if (!first || !second || first == second) return true;
+  if (first == second) return true;
+  if (isTooSmallFor(first, b) || isTooSmallFor(second, a)) return false;
+  if (!first || !second) return true;
   return !isHiddenFrom(first, second) && !isHiddenFrom(second, first);
 }
 

@@ -1,8 +1,9 @@
 // Whether two memory accesses can touch the same bytes, and whether an instruction can touch some.
 //
-// Four arguments can show that they cannot: different constant offsets from one pointer; different
+// Five arguments can show that they cannot: different constant offsets from one pointer; different
 // objects, which `restrict` and `malloc` also give; an object whose address never escapes, against
-// a pointer from elsewhere; and C's rule that types which do not match do not overlap.
+// a pointer from elsewhere; a variable too small for the other access; and C's rule that types
+// which do not match do not overlap.
 #pragma once
 
 #include "ir/analysis/effects.h"
@@ -77,6 +78,7 @@ class Aliasing {
   bool isLocal(ValueId object) const;
   bool isIdentified(ValueId object) const;
   bool isHiddenFrom(ValueId object, ValueId other);
+  bool isTooSmallFor(ValueId object, const Location& access) const;
   bool tagsMayOverlap(AliasTag a, AliasTag b) const;
   bool argumentsReach(ValueId call, unsigned count, const Location& location);
   bool calleeReaches(ValueId call, const Location& location);

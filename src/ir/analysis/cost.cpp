@@ -54,4 +54,12 @@ unsigned costOf(const Function& function, unsigned limit) {
   return cost;
 }
 
+Shape shapeOfAccess(const Function& function, ValueId access) {
+  const bool isStore = function[access].op == Op::Store;
+  const TypeId id = function[isStore ? function.operand(access, 0) : access].type;
+  const Types& types = function.types();
+  return {types[types.scalar(id)].isFloat(), types[id].bits,
+          types[id].isVector() ? static_cast<unsigned>(types[id].count) : 1};
+}
+
 }  // namespace dagcc::ir

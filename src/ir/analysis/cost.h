@@ -11,4 +11,7 @@ unsigned costOf(const Function& function, ValueId id);
 unsigned costOf(const Function& function, BlockId block, unsigned limit = UINT32_MAX);
 unsigned costOf(const Function& function, unsigned limit = UINT32_MAX);
 
+// What a load or a store moves, which decides its addressing modes.
+Shape shapeOfAccess(const Function& function, ValueId access);
+
 }  // namespace dagcc::ir

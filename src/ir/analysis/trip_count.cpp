@@ -179,8 +179,13 @@ std::optional<uint64_t> TripCount::asConstant() const {
 std::optional<TripCount> countTrips(const Function& function, const Dominators& dominators,
                                     const SimpleLoop& loop, Affines& affines) {
   const auto test = findExitTest(function, loop, affines);
-  if (!test || test->first.bits > function.types()[kPtr].bits) return std::nullopt;
-  return Counter(function, dominators, loop, affines, *test).run();
+  if (!test) return std::nullopt;
+  auto count = Counter(function, dominators, loop, affines, *test).run();
+  const unsigned wordBits = function.types()[kPtr].bits;
+  if (!count || test->first.bits <= wordBits) return count;
+  const auto trips = count->asConstant();
+  if (!trips || *trips > lowBits(wordBits - 1)) return std::nullopt;
+  return TripCount{Linear::of(wordBits, *trips - 1), 1, std::nullopt, count->trustsToLand};
 }
 
 ValueId buildTripCount(Builder& build, Affines& affines, const TripCount& count) {

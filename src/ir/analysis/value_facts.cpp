@@ -197,6 +197,18 @@ Facts ValueFacts::evaluateCompare(ValueId id) const {
   return result ? Facts::constant(1, *result ? 1 : 0) : Facts::unknown(1);
 }
 
+// Inside `while (low <= high)`, `high - low` is not negative, whatever the two may be.
+Facts ValueFacts::evaluateDifference(ValueId id) const {
+  const Value& value = function_[id];
+  Facts facts = factsOfBinary(Op::Sub, value.flags, ofOperand(id, 0), ofOperand(id, 1));
+  if (!value.has(kNoSignedWrap)) return facts;
+  guards_.forEach(function_.operand(id, 0), value.block, [&](const Condition& known) {
+    if (known.other == function_.operand(id, 1) && isSigned(known.predicate))
+      facts = assuming(known.predicate, facts, Facts::constant(facts.width(), 0));
+  });
+  return facts;
+}
+
 // Of floats only constants are followed.
 Facts ValueFacts::evaluateOnFloats(ValueId id) const {
   const Value& value = function_[id];
@@ -219,6 +231,7 @@ Facts ValueFacts::evaluate(ValueId id) const {
   switch (value.op) {
     case Op::Phi: return evaluatePhi(id, true);
     case Op::ICmp: return evaluateCompare(id);
+    case Op::Sub: return evaluateDifference(id);
     case Op::Select: {
       const Facts condition = operand(0);
       return condition.isConstant() ? operand(condition.umin != 0 ? 1 : 2)

@@ -49,6 +49,7 @@ class ValueFacts {
   Facts evaluate(ValueId id) const;
   Facts evaluatePhi(ValueId phi, bool trustsBackEdges) const;
   Facts evaluateCompare(ValueId id) const;
+  Facts evaluateDifference(ValueId id) const;
   Facts evaluateOnFloats(ValueId id) const;
 
   const Function& function_;

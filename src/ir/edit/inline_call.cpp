@@ -9,10 +9,10 @@ namespace {
 
 class BodyCopier {
  public:
-  BodyCopier(const Module& module, Function& caller, ValueId call, GlobalId callee)
-      : signature_(module[module[callee].signature]),
+  BodyCopier(Function& caller, ValueId call, const Signature& signature, const Function& body)
+      : signature_(signature),
         caller_(caller),
-        callee_(*module[callee].body),
+        callee_(body),
         call_(call),
         build_(caller, call),
         values_(callee_.valueCount()),
@@ -111,9 +111,9 @@ class BodyCopier {
 
 }  // namespace
 
-std::vector<ValueId> inlineCall(const Module& module, Function& caller, ValueId call,
-                                GlobalId callee) {
-  return BodyCopier(module, caller, call, callee).run();
+std::vector<ValueId> inlineCall(Function& caller, ValueId call, const Signature& signature,
+                                const Function& body) {
+  return BodyCopier(caller, call, signature, body).run();
 }
 
 }  // namespace dagcc::ir

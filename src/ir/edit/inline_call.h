@@ -7,9 +7,9 @@
 
 namespace dagcc::ir {
 
-// The call matches the callee's signature, and the callee is another function than `caller`.
+// The call matches the callee's signature, and `body` is another object than `caller`.
 // Returns the copied calls that went through a pointer and now name a function.
-std::vector<ValueId> inlineCall(const Module& module, Function& caller, ValueId call,
-                                GlobalId callee);
+std::vector<ValueId> inlineCall(Function& caller, ValueId call, const Signature& signature,
+                                const Function& body);
 
 }  // namespace dagcc::ir

@@ -73,8 +73,7 @@ bool optimizeArguments(Program& program) {
   for (const GlobalId id : reversed(order)) {
     Global& callee = module[id];
     const std::vector<CallSite>& sites = calls[id];
-    // `noinline` asks for a function that stays as it was written.
-    if (sites.empty() || sites.size() != references[id] || callee.has(kUsed | kNoInline) ||
+    if (sites.empty() || sites.size() != references[id] || callee.has(kUsed) ||
         module[callee.signature].isVariadic)
       continue;
     Function& body = *callee.body;

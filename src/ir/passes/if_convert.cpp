@@ -16,6 +16,7 @@ namespace {
 constexpr unsigned kBudgetForOneArm = 2;
 constexpr unsigned kBudgetForTwoArms = 3;
 constexpr unsigned kMostInstructionsInArm = 8;
+constexpr unsigned kMostTestsAhead = 4;
 
 class Converter {
  public:
@@ -62,6 +63,22 @@ class Converter {
   unsigned registersFor(ValueId id) const {
     const Type& type = function_.typeOf(id);
     return type.isInteger() && type.size > unit_.module.target.wordBytes ? 2 : 1;
+  }
+
+  // A constant that a loop's switch will meet is worth more to `thread-states` than to a select.
+  bool isNextState(ValueId phi) const {
+    if (std::ranges::none_of(function_.operands(phi),
+                             [&](ValueId id) { return function_.constantBits(id).has_value(); }))
+      return false;
+    SmallVector<ValueId> copies{phi};
+    for (size_t i = 0; i < copies.size() && i < kMostInstructionsInArm; ++i) {
+      for (const Use use : function_.uses(copies[i])) {
+        const Op op = function_[use.user].op;
+        if (op == Op::Switch && i != 0) return true;
+        if (op == Op::Phi && !copies.contains(use.user)) copies.push_back(use.user);
+      }
+    }
+    return false;
   }
 
   void hoistBody(BlockId arm, BlockId head) {
@@ -113,6 +130,7 @@ class Converter {
     for (const ValueId phi : function_.phis(join)) {
       if (function_.incoming(phi, fromTrue) == function_.incoming(phi, fromFalse)) continue;
       if (function_.typeOf(phi).isAggregate() || function_.typeOf(phi).isVector()) return false;
+      if (isNextState(phi)) return false;
       cost += registersFor(phi);
     }
     if (cost > (hasTwoArms ? kBudgetForTwoArms : kBudgetForOneArm)) {
@@ -146,36 +164,46 @@ class Converter {
     absorbSuccessor(function_, head);
   }
 
-  // `head` goes to `shared` or on to `second`, which may go to `shared` as well.
+  // `head` goes to `shared` or on to more tests, each of which may go to `shared` as well.
   bool joinBoundsTests(BlockId head) {
     for (const unsigned toShared : {0U, 1U}) {
       const BlockId shared = function_[head].succs[toShared];
-      const BlockId second = function_[head].succs[1 - toShared];
-      if (function_[second].preds.size() != 1 || !endsInBranch(second) ||
-          !function_[second].succs.contains(shared))
-        continue;
-      const bool secondOutcome = function_[second].succs[0] == shared;
       const auto firstRun = runOf(function_, conditionOf(head), toShared == 0);
-      const auto secondRun = runOf(function_, conditionOf(second), secondOutcome);
-      const auto united = firstRun && secondRun ? unite(*firstRun, *secondRun) : std::nullopt;
-      if (!united || !holdsOnlyTest(second) || !phisAgree(shared, head, second)) continue;
-      unit_.remark(function_.terminator(head), "joined two tests of one value");
-      const ValueId branch = function_.terminator(second);
-      Builder build(function_, branch);
-      function_.setOperand(branch, 0, buildTest(build, *united));
-      if (!secondOutcome) function_.swapSuccessors(second);
-      jumpOnlyTo(function_, head, second);
-      absorbSuccessor(function_, head);
-      return true;
+      BlockId later = function_[head].succs[1 - toShared];
+      for (unsigned i = 0; firstRun && i < kMostTestsAhead && goesOnTesting(head, later, shared);
+           ++i) {
+        const unsigned way = function_[later].succs[0] == shared ? 0 : 1;
+        const BlockId onwards = function_[later].succs[1 - way];
+        const auto laterRun = runOf(function_, conditionOf(later), way == 0);
+        const auto united = laterRun ? unite(*firstRun, *laterRun) : std::nullopt;
+        if (united) {
+          const ValueId branch = function_.terminator(head);
+          unit_.remark(branch, "joined two tests of one value");
+          Builder build(function_, branch);
+          function_.setOperand(branch, 0, buildTest(build, *united));
+          if (toShared != 0) function_.swapSuccessors(head);
+          jumpOnlyTo(function_, later, onwards);
+          absorbSuccessor(function_, later);
+          return true;
+        }
+        later = onwards;
+      }
     }
     return false;
   }
 
-  bool holdsOnlyTest(BlockId block) const {
-    const ValueId compare = conditionOf(block);
+  // Whether it makes no difference if `head` goes to `shared` where `block` would have.
+  bool goesOnTesting(BlockId head, BlockId block, BlockId shared) const {
+    return function_[block].preds.size() == 1 && endsInBranch(block) &&
+           function_[block].succs.contains(shared) && onlyComputes(block) &&
+           phisAgree(shared, head, block);
+  }
+
+  bool onlyComputes(BlockId block) const {
+    unsigned count = 0;
     for (ValueId id = function_[block].first; id != function_.terminator(block);
          id = function_[id].next) {
-      if (id != compare && (id != function_.operand(compare, 0) || function_[id].op != Op::Add))
+      if (!unit_.effects.isRemovable(function_, id) || ++count > kMostInstructionsInArm)
         return false;
     }
     return true;

@@ -2,7 +2,8 @@
 //
 // A call is inlined if the callee is no larger than the call plus an allowance, which grows with
 // what there is to gain: a loop around the call, `inline`, or arguments that will fold. A static
-// function's last call is inlined nearly always, since the function then goes.
+// function's last call is inlined nearly always, since the function then goes. A small function
+// that calls itself is unfolded instead, so that one call does the work of several levels.
 #include <algorithm>
 
 #include "ir/analysis/call_graph.h"
@@ -23,6 +24,8 @@ constexpr unsigned kLargestWrapper = 30;
 constexpr unsigned kLargestCaller = 4000;
 constexpr unsigned kLargestWrapped = 500;
 constexpr unsigned kLargestRequired = 20'000;  // Each level of `always_inline` can double a size.
+constexpr unsigned kLargestRecursive = 30, kLargestUnfolded = 110;
+constexpr unsigned kMostUnfoldings = 3;
 // In bytes. A frame that is inlined stays taken for as long as the caller runs, and may recur.
 constexpr uint64_t kLargestFrame = 1024;
 
@@ -37,7 +40,6 @@ struct Site {
 // Why the body can never be inlined; empty if it can.
 std::string_view obstacle(const Module& module, const Unit& unit, ValueId call, GlobalId id) {
   const Global& callee = module[id];
-  if (id == unit.id) return "it is recursive";
   if (callee.has(kNoInline)) return "it is 'noinline'";
   if (callee.linkage == Linkage::Weak) return "another definition may replace it";
   if (module[callee.signature].isVariadic) return "it has '...'";
@@ -57,6 +59,18 @@ std::optional<uint64_t> frameBytes(const Function& function) {
     }
   }
   return bytes;
+}
+
+SmallVector<ValueId> callsToItself(const Module& module, GlobalId id) {
+  const Function& function = *module[id].body;
+  SmallVector<ValueId> calls;
+  forEachGlobalUsed(function, [&](GlobalId used, ValueId address) {
+    if (used != id) return;
+    for (const Use use : function.uses(address)) {
+      if (function[use.user].op == Op::Call && use.position == 0) calls.push_back(use.user);
+    }
+  });
+  return calls;
 }
 
 // Whether knowing the argument will remove more than its own move.
@@ -90,7 +104,8 @@ class Inliner {
       const GlobalId callee = directCallee(module_, caller_, site.call);
       if (!callee || !module_[callee].body || !decide(site, callee)) continue;
       if (weighsCost_) account(callee);
-      const std::vector<ValueId> resolved = inlineCall(module_, caller_, site.call, callee);
+      const std::vector<ValueId> resolved =
+          inlineCall(caller_, site.call, module_[module_[callee].signature], *module_[callee].body);
       ++site.generation;
       for (const ValueId call : resolved) {
         site.call = call;
@@ -128,7 +143,8 @@ class Inliner {
 
   bool decide(const Site& site, GlobalId id) const {
     const Global& callee = module_[id];
-    std::string_view reason = obstacle(module_, unit_, site.call, id);
+    std::string_view reason =
+        id == unit_.id ? "it is recursive" : obstacle(module_, unit_, site.call, id);
     const bool isRequired = callee.has(kAlwaysInline);
     if (reason.empty() && !isRequired) reason = objection(site, id);
     if (reason.empty() && isRequired && costOf(*callee.body, kLargestRequired) > kLargestRequired)
@@ -170,6 +186,7 @@ class Inliner {
     const unsigned cost =
         costOf(*callee.body, isLastCall ? kLargestCaller : limit + kGrowthToRemoveCallee);
     if (cost <= saved) return {};
+    if (!callsToItself(module_, id).empty()) return "it is recursive";
     if (cost_ + cost > std::max(kLargestCaller, originalCost_ + originalCost_ / 2))
       return "the caller has grown too large";
     if (cost <= limit) return {};
@@ -210,5 +227,29 @@ class Inliner {
 
 bool inlineRequired(Unit& unit) { return Inliner(unit, false).run(); }
 bool inlineCalls(Unit& unit) { return Inliner(unit, true).run(); }
+
+// Each round puts the original body in the place of every call that is left.
+bool unfoldRecursion(Unit& unit) {
+  const Module& module = unit.module;
+  const unsigned cost = costOf(unit.function, kLargestRecursive);
+  if (cost > kLargestRecursive || callsToItself(module, unit.id).empty() ||
+      frameBytes(unit.function) != 0 || module[unit.id].has(kCold))
+    return false;
+  const Function original = unit.function;
+  unsigned total = cost;
+  bool changed = false;
+  for (unsigned round = 0; round < kMostUnfoldings; ++round) {
+    const SmallVector<ValueId> calls = callsToItself(module, unit.id);
+    total += calls.size() * cost;
+    if (total > kLargestUnfolded) break;
+    for (const ValueId call : calls) {
+      if (!obstacle(module, unit, call, unit.id).empty()) continue;
+      unit.remark(call, "inlined '{}' into itself", module.nameOf(unit.id));
+      inlineCall(unit.function, call, module[module[unit.id].signature], original);
+      changed = true;
+    }
+  }
+  return changed;
+}
 
 }  // namespace dagcc::ir

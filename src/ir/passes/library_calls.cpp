@@ -1,13 +1,17 @@
-// Replaces calls of the C library by instructions or constants.
+// Replaces calls of the C library by instructions, constants or cheaper calls.
 #include <algorithm>
 
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/constant_memory.h"
 #include "ir/builder.h"
 #include "ir/passes/passes.h"
+#include "support/bits.h"
 
 namespace dagcc::ir {
 namespace {
+
+// A longer one is compared with less often, and the call is a smaller part of the work.
+constexpr size_t kLongestKeyword = 4;
 
 struct Call {
   Unit& unit;
@@ -35,16 +39,68 @@ ValueId asBlockOperation(Call& call) {
   return call[0];
 }
 
-ValueId lengthOfConstant(Call& call) {
-  const auto text = call.string(0);
-  return text ? call.build.constant(call.type, text->size()) : ValueId();
+// Whether nothing is asked of the result but whether it is zero.
+bool isOnlyTested(const Call& call) {
+  const Function& function = call.unit.function;
+  for (const Use use : function.uses(call.id)) {
+    const Value& user = function[use.user];
+    if (user.op != Op::ICmp || !isEquality(user.predicate) ||
+        function.constantBits(function.operand(use.user, 1)) != 0)
+      return false;
+  }
+  return true;
 }
 
-ValueId compareConstants(Call& call) {
+ValueId firstCharacter(Call& call, unsigned position) {
+  return call.build.resize(call.build.load(kI8, call[position], {}), call.type, false);
+}
+
+// Makes the call only where `condition` holds. Gives its result there, and `otherwise` elsewhere.
+ValueId callOnlyIf(Call& call, ValueId condition, ValueId otherwise) {
+  Function& function = call.unit.function;
+  Builder& build = call.build;
+  const BlockId head = function[call.id].block;
+  const BlockId rest = function.splitAfter(function[call.id].previous);
+  const BlockId calling = function.addBlock();
+  build.moveToEnd(head);
+  build.branch(condition, calling, rest);
+  build.moveToEnd(calling);
+  const ValueId results[] = {otherwise, build.add(function[call.id], function.operands(call.id))};
+  build.jump(rest);
+  return build.phi(rest, call.type, results);
+}
+
+ValueId length(Call& call) {
+  if (const auto text = call.string(0)) return call.build.constant(call.type, text->size());
+  return isOnlyTested(call) ? firstCharacter(call, 0) : ValueId();
+}
+
+// Most comparisons with a keyword end at its first letter.
+ValueId compareStrings(Call& call) {
   const auto left = call.string(0);
   const auto right = call.string(1);
-  return left && right ? call.build.constant(call.type, std::clamp(left->compare(*right), -1, 1))
-                       : ValueId();
+  const bool isBounded = call.unit.function[call.id].operandCount == 4;
+  if (left && right && !isBounded)
+    return call.build.constant(call.type, std::clamp(left->compare(*right), -1, 1));
+  if ((!left && !right) || !isOnlyTested(call) ||
+      (left ? *left : *right).size() > kLongestKeyword ||
+      (isBounded && call.unit.function.constantBits(call[2]).value_or(0) == 0))
+    return {};
+  const ValueId first = firstCharacter(call, 0);
+  const ValueId isSame = call.build.compare(Predicate::Eq, first, firstCharacter(call, 1));
+  return callOnlyIf(call, isSame, call.build.constant(call.type, 1));
+}
+
+ValueId compareWords(Call& call) {
+  const uint64_t bytes = call.unit.function.constantBits(call[2]).value_or(0);
+  if (!call.unit.module.target.takesAnyAddress || !isPowerOfTwo(bytes) || bytes > 8 ||
+      !isOnlyTested(call))
+    return {};
+  Builder& build = call.build;
+  const TypeId word = call.unit.module.types.integer(8 * bytes);
+  const ValueId left = build.load(word, call[0], {});
+  return build.resize(build.compare(Predicate::Ne, left, build.load(word, call[1], {})), call.type,
+                      false);
 }
 
 ValueId copyConstant(Call& call) {
@@ -55,20 +111,60 @@ ValueId copyConstant(Call& call) {
   return call[0];
 }
 
+// Calls another function of the library, with one argument; or none if the program has given its
+// name to something else.
+ValueId callInstead(Call& call, std::string_view name, TypeId result, ValueId argument) {
+  Module& module = call.unit.module;
+  const SignatureId signature = module.signature(
+      {.result = {result}, .parameters = {{call.unit.function[argument].type}}, .namedCount = 1});
+  GlobalId callee = module.find(module.names.intern(name));
+  if (!callee) {
+    callee = module.add({.name = module.names.intern(name), .signature = signature});
+    call.unit.program.references.resize(module.globalCount());
+  }
+  if (!module[callee].isFunction() || module[callee].isDefined()) return {};
+  return call.build.call(module, signature, call.unit.function.global(callee), {&argument, 1});
+}
+
+ValueId appendConstant(Call& call) {
+  const auto text = call.string(1);
+  const TypeId word = call.unit.module.types.intPtr();
+  const ValueId length = text ? callInstead(call, "strlen", word, call[0]) : ValueId();
+  if (!length) return {};
+  call.build.copyMemory(Op::MemCopy, call.build.ptrAdd(call[0], length), {}, call[1], {},
+                        call.build.constant(word, text->size() + 1));
+  return call[0];
+}
+
+// The simpler functions return something else, so the result must not be wanted.
+ValueId printCharacter(Call& call) {
+  const auto format = call.string(0);
+  if (!format || !call.unit.function.isUnused(call.id)) return {};
+  if (call.unit.function[call.id].operandCount == 3)
+    return format == "%c" ? callInstead(call, "putchar", kI32, call[1]) : ValueId();
+  if (format->size() != 1 || format == "%") return {};
+  return callInstead(call, "putchar", kI32,
+                     call.build.constant(kI32, static_cast<uint8_t>(format->front())));
+}
+
+ValueId printString(Call& call) {
+  const bool isLine = call.string(0) == "%s\n" && call.unit.function.isUnused(call.id);
+  return isLine ? callInstead(call, "puts", kI32, call[1]) : ValueId();
+}
+
+// The product is the correctly rounded square. Like GCC's, it sets no `errno` on overflow.
+ValueId square(Call& call) {
+  if (call[1] != call.unit.function.floatConstant(call.type, 2)) return {};
+  return call.build.binary(Op::FMul, call[0], call[0]);
+}
+
 // The instruction gives every result. The call stays, for negative numbers only, to set `errno`.
 ValueId squareRoot(Call& call) {
-  Function& function = call.unit.function;
-  if (function.isUnused(call.id)) return {};
+  if (call.unit.function.isUnused(call.id)) return {};
   Builder& build = call.build;
   const ValueId root = build.unary(Op::Sqrt, call[0]);
   const ValueId isNegative = build.compare(Predicate::FOLt, call[0], build.constant(call.type, 0));
-  const BlockId rest = function.splitAfter(isNegative);
-  const BlockId failure = function.addBlock();
-  build.moveToEnd(function[isNegative].block);
-  build.branch(isNegative, failure, rest);
-  build.moveToEnd(failure);
-  build.add(function[call.id], function.operands(call.id));
-  build.jump(rest);
+  callOnlyIf(call, isNegative, root);
   return root;
 }
 
@@ -92,9 +188,17 @@ constexpr Replacement kReplacements[] = {
     {"memcpy", "pppw", asBlockOperation, Op::MemCopy},
     {"memmove", "pppw", asBlockOperation, Op::MemMove},
     {"memset", "ppiw", asBlockOperation, Op::MemSet},
-    {"strlen", "wp", lengthOfConstant},
-    {"strcmp", "ipp", compareConstants},
+    {"strlen", "wp", length},
+    {"strcmp", "ipp", compareStrings},
+    {"strncmp", "ippw", compareStrings},
+    {"memcmp", "ippw", compareWords},
     {"strcpy", "ppp", copyConstant},
+    {"strcat", "ppp", appendConstant},
+    {"printf", "ip", printCharacter},
+    {"printf", "ipi", printCharacter},
+    {"printf", "ipp", printString},
+    {"pow", "ddd", square},
+    {"powf", "fff", square},
 };
 
 bool hasTypes(const Function& function, ValueId call, std::string_view letters) {
@@ -124,8 +228,10 @@ bool simplifyLibraryCalls(Unit& unit) {
   bool changed = false;
   for (const ValueId id : calls) {
     const std::string_view name = unit.module.nameOf(directCallee(unit.module, function, id));
-    const Replacement* row = std::ranges::find(kReplacements, name, &Replacement::name);
-    if (row == std::end(kReplacements) || !hasTypes(function, id, row->types)) continue;
+    const Replacement* row = std::ranges::find_if(kReplacements, [&](const Replacement& each) {
+      return each.name == name && hasTypes(function, id, each.types);
+    });
+    if (row == std::end(kReplacements)) continue;
     Call call{unit, Builder(function, id), id, function[id].type, row->op};
     const ValueId result = row->replace(call);
     if (!result) continue;

@@ -12,10 +12,10 @@
 #include "ir/analysis/alignment.h"
 #include "ir/analysis/cost.h"
 #include "ir/analysis/trip_count.h"
-#include "ir/edit/cfg.h"
 #include "ir/edit/counters.h"
 #include "ir/edit/reinterpret.h"
 #include "ir/loop_model.h"
+#include "ir/passes/each_loop.h"
 #include "ir/passes/passes.h"
 
 namespace dagcc::ir {
@@ -55,6 +55,25 @@ class Reducer {
 
   bool run() {
     findChanges();
+    const bool isRetested = testForEquality();
+    return makeChanges() || isRetested;
+  }
+
+ private:
+  // A counter that is sure to meet zero need only be tested for that, which its step can do.
+  bool testForEquality() {
+    if (!count_ || count_->test || count_->asConstant() == 1) return false;
+    const ValueId compare = function_.operand(function_.terminator(loop_.latch), 0);
+    const Predicate predicate = function_[compare].predicate;
+    if (predicate != Predicate::SGt || function_[loop_.latch].succs[0] != loop_.header ||
+        function_.constantBits(function_.operand(compare, 1)) != 0 || !function_.hasOneUse(compare))
+      return false;
+    if (affines_.of(function_.operand(compare, 0))->step.asConstant() != -1) return false;
+    function_[compare].predicate = Predicate::Ne;
+    return true;
+  }
+
+  bool makeChanges() {
     if (changes_.empty() || changes_.size() > kMostChanges) return false;
     unsigned best = cost();
     for (Change& change : changes_) {
@@ -70,7 +89,6 @@ class Reducer {
     return true;
   }
 
- private:
   bool isAccess(ValueId id) const {
     return function_[id].op == Op::Load || function_[id].op == Op::Store;
   }
@@ -81,13 +99,7 @@ class Reducer {
   unsigned weightOf(ValueId id) const { return isOnEveryTrip(id) ? kEveryTrip : kSomeTrips; }
   ValueId addressOf(ValueId access) const { return function_.operands(access).back(); }
 
-  Shape shapeOf(ValueId access) const {
-    const bool isStore = function_[access].op == Op::Store;
-    const Type& type = function_.typeOf(isStore ? function_.operand(access, 0) : access);
-    const bool isFloat = function_.types()[type.isVector() ? type.element : kVoid].isFloat();
-    return {isFloat || type.isFloat(), type.bits,
-            type.isVector() ? static_cast<unsigned>(type.count) : 1};
-  }
+  Shape shapeOf(ValueId access) const { return shapeOfAccess(function_, access); }
   Addressing modesOf(ValueId access) const { return model_.addressing(shapeOf(access)); }
 
   // An access with no offset can share a pointer only by taking it up where the last one left it.
@@ -160,6 +172,18 @@ class Reducer {
            (modes.advancesFreely || (modes.advancesBySize && step == shapeOf(access).bytes()));
   }
 
+  // The access that is to advance the pointer. Those after it reach back from the new address.
+  Member leaderOf(const Change& change) const {
+    Member leader = change.members.back();
+    if (change.kind != Change::Pointer) return leader;
+    if (const Addressing modes = modesOf(leader.id); modes.reach == 0 || !modes.advancesFreely)
+      return leader;
+    for (const Member& member : change.members) {
+      if (isOnEveryTrip(member.id)) leader = member;
+    }
+    return leader;
+  }
+
   // The back end tests a counter's next value in place of its present one.
   bool testsForZero(ValueId compare, uint64_t constant) const {
     const ValueId tested = function_.operand(compare, 0);
@@ -183,7 +207,12 @@ class Reducer {
     if (isFreeExtension || isFreeScale ||
         (op == Op::ICmp && constant && testsForZero(id, *constant)))
       return 0;
-    if (op != Op::PtrAdd) return weightOf(id) * costOf(function_, id);
+    // A narrow counter is extended again on every trip, and a wide one takes two additions.
+    const unsigned bits = function_.typeOf(id).bits;
+    const bool isOddCounter = op == Op::Add && function_[function_.operand(id, 0)].op == Op::Phi &&
+                              function_.typeOf(id).isInteger() &&
+                              (bits < 32 || bits > function_.types()[kPtr].bits);
+    if (op != Op::PtrAdd) return weightOf(id) * (costOf(function_, id) + (isOddCounter ? 1 : 0));
     const ValueId base = function_.operand(id, 0);
     if (function_[base].op != Op::Phi) return weightOf(id);
     for (const Use use : function_.uses(base)) {
@@ -206,9 +235,8 @@ class Reducer {
                              (count_->stride == 1 ? 0 : 2);
       return 2 * kEveryTrip + registerCost() + setUpCost(setUp);  // A subtraction and a branch.
     }
-    const ValueId last = change.members.back().id;
     const auto step = change.value.step.asConstant();
-    const bool isFree = change.kind == Change::Pointer && advancesItself(last, step);
+    const bool isFree = change.kind == Change::Pointer && advancesItself(leaderOf(change).id, step);
     return (isFree ? 0 : kEveryTrip) + registerCost() +
            setUpCost(change.value.start.terms.size() + change.value.step.terms.size());
   }
@@ -255,7 +283,7 @@ class Reducer {
       return countDown(function_, loop_, buildTripCount(ahead, affines_, *count_));
     }
     // The access that is to advance the pointer must be at the pointer itself.
-    const Member last = change.members.back();
+    const Member last = leaderOf(change);
     const bool isPointer = change.kind == Change::Pointer;
     const int64_t origin = isPointer && modesOf(last.id).reach != 0 ? last.offset : 0;
     const TypeId type = isPointer ? kPtr : function_[last.id].type;
@@ -294,16 +322,10 @@ class Reducer {
 }  // namespace
 
 bool reduceLoopStrength(Unit& unit) {
-  if (unit.loops().empty() || !unit.module.target.loopModel) return false;
-  bool changed = addPreheaders(unit.function, unit.loops());
-  const Dominators& dominators = unit.dominators();
-  const Loops& loops = unit.loops();
-  for (const LoopId id : loops.ids()) {
-    const auto loop = asSimpleLoop(unit.function, loops, id);
-    if (loops[id].isInnermost && loop && Reducer(unit, dominators, *loop).run())
-      changed = unit.needsCleanUp = true;
-  }
-  return changed;
+  if (!unit.module.target.loopModel) return false;
+  return changeInnermostLoops(unit, [&](const Dominators& dominators, const SimpleLoop& loop) {
+    return Reducer(unit, dominators, loop).run();
+  });
 }
 
 }  // namespace dagcc::ir

@@ -42,6 +42,8 @@ class Sinker {
     if (op == Op::Alloca || is(op, kWritesMemory) || (isLoad && isBeforeWrite) ||
         function_.isUnused(id))
       return false;
+    // Beside its pointer's step, a load can make that step.
+    if (isLoad && isLoopVariable(function_.operand(id, 0)) && isSteppedBeside(id)) return false;
     // A load extends for free only where it stands.
     const bool isExtension = op == Op::ZExt || op == Op::SExt;
     if (isExtension && function_[function_.operand(id, 0)].op == Op::Load &&
@@ -52,6 +54,15 @@ class Sinker {
     unit_.remark(id, "sank '{}' into the branch that uses it", info(op).name);
     function_.placeBefore(id, function_.firstNonPhi(target));
     return true;
+  }
+
+  bool isLoopVariable(ValueId id) const {
+    return function_[id].op == Op::Phi && loops_.isHeader(function_[id].block);
+  }
+  bool isSteppedBeside(ValueId load) const {
+    return std::ranges::any_of(function_.operands(function_.operand(load, 0)), [&](ValueId next) {
+      return function_[next].op == Op::PtrAdd && function_[next].block == function_[load].block;
+    });
   }
 
   bool takesLoadAlong(ValueId extension) const {

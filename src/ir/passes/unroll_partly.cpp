@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "ir/analysis/cost.h"
-#include "ir/edit/cfg.h"
 #include "ir/edit/strips.h"
+#include "ir/passes/each_loop.h"
 #include "ir/passes/passes.h"
 
 namespace dagcc::ir {
@@ -79,25 +79,18 @@ void unroll(Function& function, const SimpleLoop& loop, Affines& affines, const 
 }  // namespace
 
 bool unrollPartly(Unit& unit) {
-  if (unit.loops().empty()) return false;
   Function& function = unit.function;
-  bool changed = addPreheaders(function, unit.loops());
-  const Dominators& dominators = unit.dominators();
-  const Loops& loops = unit.loops();
-  for (const LoopId id : loops.ids()) {
-    const auto loop = asSimpleLoop(function, loops, id);
-    if (!loop || loop->header != loop->latch ||
-        std::ranges::count(unit.remainders, loop->header) != 0)
-      continue;
-    Affines affines(function, *loop);
-    const auto count = countTrips(function, dominators, *loop, affines);
-    const unsigned copies = count ? copiesFor(unit, loop->header, *count) : 1;
-    if (copies == 1) continue;
-    unit.remark(function.terminator(loop->latch), "unrolled this loop {} times", copies);
-    unroll(function, *loop, affines, *count, copies);
-    changed = unit.needsCleanUp = true;
-  }
-  return changed;
+  return changeInnermostLoops(unit, [&](const Dominators& dominators, const SimpleLoop& loop) {
+    if (loop.header != loop.latch || std::ranges::count(unit.remainders, loop.header) != 0)
+      return false;
+    Affines affines(function, loop);
+    const auto count = countTrips(function, dominators, loop, affines);
+    const unsigned copies = count ? copiesFor(unit, loop.header, *count) : 1;
+    if (copies == 1) return false;
+    unit.remark(function.terminator(loop.latch), "unrolled this loop {} times", copies);
+    unroll(function, loop, affines, *count, copies);
+    return true;
+  });
 }
 
 }  // namespace dagcc::ir

@@ -9,7 +9,7 @@ using ir::AbiRole;
 using ir::Passing;
 
 // Larger aggregates are copied as a block, not loaded word by word.
-constexpr uint64_t kMostBytesInPieces = 64;
+constexpr uint64_t kMostBytesInPieces = 32;
 
 // AAPCS-VFP: one to four like floats or 64- or 128-bit vectors travel in VFP registers.
 bool isHomogeneous(const ir::AbiType& type) {
@@ -46,6 +46,7 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
       .wordBytes = 4,
       .maxVectorAlign = 8,
       .biggestAlign = 8,
+      .takesAnyAddress = options.unalignedAccess,
       .unnamedBitFieldsAlign = true,
       .macros = {"__arm__=1", "__ARMEL__=1", "__ARM_ARCH=7", "__ARM_ARCH_7A__=1", "__ARM_EABI__=1",
                  "__ARM_PCS_VFP=1", "__VFP_FP__=1", "__ARM_FP=12", "__ARM_32BIT_STATE=1"},

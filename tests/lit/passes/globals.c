@@ -28,3 +28,10 @@ int use(int *p, int x) {
   *p = scaled(x, 3, 0) + scaled(-x, 3, x) + find(p);
   return counter;
 }
+
+// `noinline` keeps the call, and only `noipa` its arguments too.
+// CHECK: define internal i32 @called()
+// CHECK: define internal i32 @opaque(i32 %x)
+__attribute__((noinline)) static int called(int x) { return x + counter; }
+__attribute__((noipa)) static int opaque(int x) { return x + counter; }
+int both(void) { return called(4) + opaque(4); }

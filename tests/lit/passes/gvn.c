@@ -82,3 +82,13 @@ int lengths(char *s) {
 // CHECK-NOT: srem
 // CHECK: }
 int digits(int x, int base, int *last) { return *last = x % base, x / base; }
+
+// An `int` does not fit into the flag, whatever it points to.
+// CHECK-LABEL: @too_small(
+// CHECK: ret i32 1
+char flag;
+int too_small(int *p) {
+  flag = 1;
+  *p = 0;
+  return flag;
+}

@@ -29,3 +29,12 @@ int may_trap(int *p, int x, int y) { return (p ? *p : 0) + (y ? x / y : 0); }
 // CHECK-LABEL: @costly(
 // CHECK: br i1
 int costly(int c, int x) { return c ? (x * x + 3) * x ^ c : x; }
+
+// The two tests of a value need not be neighbours.
+// CHECK-LABEL: @on_board(
+// CHECK-COUNT-2: icmp u{{[gl]}}t
+// CHECK-NOT:     icmp
+int on_board(const int *board, int x, int y) {
+  if (x < 0 || y < 0 || x >= 8 || y >= 8) return -1;
+  return board[y * 8 + x];
+}

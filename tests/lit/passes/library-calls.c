@@ -18,3 +18,46 @@ int instructions(char *to, int x) { return strcpy(to, "hello"), abs(x); }
 // CHECK-DAG: fcmp olt double %x, 0.0
 // CHECK-DAG: call double @sqrt
 double root(double x) { return sqrt(x); }
+
+#include <ctype.h>
+#include <stdio.h>
+
+// CHECK-LABEL: @cheaper(
+// CHECK:     @strlen
+// CHECK:     @putchar(i32 10)
+// CHECK:     @putchar(i32 %c)
+// CHECK:     @puts(ptr %text)
+// CHECK:     fmul
+// CHECK-NOT: call
+double cheaper(char *text, int c, double x) {
+  strcat(text, ", ");
+  printf("\n");
+  printf("%c", c);
+  printf("%s\n", text);
+  return pow(x, 2);
+}
+
+// CHECK-LABEL: @result_is_used(
+// CHECK: @printf
+// CHECK: @memcmp
+int result_is_used(const char *text) {
+  int printed = printf("\n");
+  return printed + (memcmp(text, "RIFF", 4) < 0);
+}
+
+// CHECK-LABEL: @only_tested(
+// CHECK-NOT: call
+// CHECK:     load i32, ptr %a, align 1
+// CHECK-NOT: call
+// CHECK:     }
+int only_tested(const char *a, const char *b) { return !memcmp(a, "RIFF", 4) + (strlen(b) == 0); }
+
+// CHECK-LABEL: @keyword(
+// CHECK: icmp eq i{{.*}}, 105
+// CHECK: @strcmp
+int keyword(const char *word) { return strcmp(word, "if") == 0; }
+
+// CHECK-LABEL: @classify(
+// CHECK-NOT: @isalpha
+// CHECK:     load i16
+int classify(int c) { return isalpha(c); }

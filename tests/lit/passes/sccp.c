@@ -40,3 +40,8 @@ void dead_case(unsigned x, volatile int *out) {
     case 3: never();
   }
 }
+
+// CHECK-LABEL: @middle(
+// CHECK-NOT: sdiv
+// CHECK:     lshr
+int middle(int low, int high) { return low <= high ? low + (high - low) / 2 : -1; }

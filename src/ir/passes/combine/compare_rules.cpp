@@ -83,6 +83,23 @@ ValueId testUnshiftedBits(Match& m) {
   return m.compare(m.predicate, m.binary(Op::And, m[x], m[b] << m[a]), 0);
 }
 
+// Multiplying by the inverse of a divisor's odd part takes its multiples, and only those, to their
+// quotients, which are small. A rotation makes large any that lacks the factors of two as well.
+ValueId testDivisibility(Match& m) {
+  const unsigned width = m.widthOf(x);
+  const bool hasSign = m.opOf(inner) == Op::SRem;
+  if (m[a] == 0 || isPowerOfTwo(m[a]) || m[a] >= signBit(width)) return kDeclined;
+  const unsigned twos = std::countr_zero(m[a]);
+  const uint64_t greatest = lowBits(hasSign ? width - 1 : width) / m[a];
+  ValueId quotient = m.binary(Op::Mul, m[x], inverseOf(m[a] >> twos));
+  if (hasSign) quotient = m.binary(Op::Add, quotient, greatest << twos);
+  if (twos != 0)
+    quotient = m.build.add({.op = Op::FShr, .type = m.typeOf(x)},
+                           {quotient, quotient, m.like(m[x], twos)});
+  return m.compare(m.predicate == Predicate::Eq ? Predicate::ULe : Predicate::UGt, quotient,
+                   hasSign ? 2 * greatest : greatest);
+}
+
 // Whether the address is inside an object that certainly exists.
 bool isInsideObject(const Match& m, const Location& place) {
   const Value& base = m.function[place.base];
@@ -184,6 +201,8 @@ constexpr Rule kRules[] = {
        return isPowerOfTwo(m[a]) ? m.compare(m.predicate, m.binary(Op::And, m[x], m[a] - 1), 0)
                                  : kDeclined;
      }},
+    {"test-divisibility-by-inverse",
+     equality(as(inner, oneUse(anyOf(Op::SRem, Op::URem)(x, a))), 0), testDivisibility},
     {"compare-as-pointers", icmp(as(inner, ptrToInt(x)), ptrToInt(y)),
      [](Match& m) {
        return m.widthOf(inner) == m.widthOf(x) ? m.compare(m.predicate, m[x], m[y]) : kDeclined;

@@ -8,14 +8,6 @@
 namespace dagcc::ir::layout {
 namespace {
 
-// The number whose product with `odd` is 1, modulo 2^64. Each round doubles the bits that are
-// right.
-uint64_t inverseOf(uint64_t odd) {
-  uint64_t inverse = odd;
-  while (inverse * odd != 1) inverse *= 2 - inverse * odd;
-  return inverse;
-}
-
 // `a * b`, or the largest number if that overflows.
 ValueId saturatedProduct(Builder& build, ValueId a, ValueId b) {
   const TypeId type = build.function[a].type;

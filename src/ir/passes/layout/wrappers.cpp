@@ -80,7 +80,7 @@ bool inlineWrappers(Program& program, GlobalId caller, const IdVector<GlobalId, 
     const auto isSize = [&](ValueId argument) { return static_cast<bool>(sizes.unit(argument)); };
     if (known[callee] != Wrapping::Free && std::ranges::none_of(function.operands(id), isSize))
       continue;
-    inlineCall(module, function, id, callee);
+    inlineCall(function, id, module[module[callee].signature], *module[callee].body);
     changed = true;
   }
   if (changed) removeUnreachableBlocks(function);

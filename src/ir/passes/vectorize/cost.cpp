@@ -221,7 +221,10 @@ class StripCoster {
       for (const NodeId id : node.operands) cost += scalarsOf(id);
       if (node.mask) cost += scalarsOf(node.mask) + lanes_;
     }
-    if (node.access && loop_.accesses[node.access].address) ++cost;
+    if (node.access && loop_.accesses[node.access].address) {
+      // Lanes that lie an unknown distance apart each need an addition for their address.
+      cost += loop_.accesses[node.access].address->step.isConstant() ? 1 : lanes_;
+    }
     const bool isComputed = node.kind == Kind::Compute && node.source;
     return cost + lanes_ * (isComputed ? costOf(loop_.function, node.source) : 1);
   }

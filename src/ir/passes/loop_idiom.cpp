@@ -1,0 +1,129 @@
+// Hands to the library a loop that only fills or copies memory, in elements that no vector holds:
+//
+//     for (i = 0; i < n; i++) to[i] = from[i];        memcpy(to, from, n * sizeof *to);
+//
+// What is left of the loop only counts, and `loop-delete` takes it.
+#include <algorithm>
+
+#include "ir/analysis/aliasing.h"
+#include "ir/analysis/trip_count.h"
+#include "ir/passes/each_loop.h"
+#include "ir/passes/passes.h"
+
+namespace dagcc::ir {
+namespace {
+
+constexpr uint64_t kFewestTrips = 16;
+
+// The loop's one instruction with an effect, if it has no other.
+ValueId onlyWrite(const Unit& unit, BlockId body) {
+  const Function& function = unit.function;
+  ValueId write;
+  for (const ValueId id : function.instructions(body)) {
+    if (id == function.terminator(body) || unit.effects.isRemovable(function, id)) continue;
+    if (write || function[id].has(kVolatile)) return {};
+    write = id;
+  }
+  return write;
+}
+
+// Vectors beat a call, and words do nearly as well as one.
+bool isWorthACall(const Unit& unit, ValueId write) {
+  const Function& function = unit.function;
+  if (function[write].op == Op::MemCopy) return true;
+  if (function[write].op != Op::Store) return false;
+  const TypeId type = function[function.operand(write, 0)].type;
+  return type == kI8 &&
+         std::ranges::count(unit.module.target.vectorShapes, 8U, &Shape::laneBits) == 0;
+}
+
+class Recognizer {
+ public:
+  Recognizer(Unit& unit, const SimpleLoop& loop, ValueId write)
+      : unit_(unit),
+        function_(unit.function),
+        loop_(loop),
+        write_(write),
+        written_(accessedBy(function_, write)),
+        affines_(function_, loop),
+        build_(function_, function_.terminator(loop.preheader)) {}
+
+  bool run(const Dominators& dominators) {
+    const bool isStore = function_[write_].op == Op::Store;
+    const ValueId data = function_.operand(write_, isStore ? 0 : 1);
+    const bool fills = isStore && !loop_.contains(function_[data].block);
+    const auto to = streamOf(function_.operand(write_, isStore ? 1 : 0));
+    const auto from = fills ? std::nullopt : sourceStream(isStore, data);
+    const auto count = countTrips(function_, dominators, loop_, affines_);
+    if (!to || (!fills && !from) || !count ||
+        count->asConstant().value_or(kFewestTrips) < kFewestTrips)
+      return false;
+    unit_.remark(write_, "replaced this loop by a call of '{}'", fills ? "memset" : "memcpy");
+    const ValueId trips = buildTripCount(build_, affines_, *count);
+    const ValueId bytes =
+        build_.binary(Op::Mul, trips, build_.constant(function_[trips].type, written_.size));
+    const ValueId start = affines_.buildAt(build_, kPtr, *to);
+    if (fills) {
+      build_.setMemory(start, {}, data, bytes);
+    } else {
+      build_.copyMemory(Op::MemCopy, start, {}, affines_.buildAt(build_, kPtr, *from), {}, bytes);
+    }
+    function_.erase(write_);
+    return true;
+  }
+
+ private:
+  // The address, if each trip takes it just past the last element.
+  std::optional<Affine> streamOf(ValueId address) {
+    const auto stream = affines_.of(address);
+    return stream && stream->step.asConstant() == static_cast<int64_t>(written_.size)
+               ? stream
+               : std::nullopt;
+  }
+
+  std::optional<Affine> sourceStream(bool isStore, ValueId data) {
+    if (isStore && function_[data].op != Op::Load) return std::nullopt;
+    const Location read = isStore ? accessedBy(function_, data) : sourceOf(function_, write_);
+    if (Aliasing(unit_.effects, unit_.id).mayShareObject(read, written_)) return std::nullopt;
+    return streamOf(isStore ? function_.operand(data, 0) : data);
+  }
+
+  Unit& unit_;
+  Function& function_;
+  const SimpleLoop& loop_;
+  const ValueId write_;
+  const Location written_;
+  Affines affines_;
+  Builder build_;
+};
+
+// Any other read would come to see all that the loop writes, not just what it has written so far.
+bool readsOnlyToCopy(const Unit& unit, BlockId body, ValueId write) {
+  const Function& function = unit.function;
+  for (const ValueId id : function.instructions(body)) {
+    if (id != write && id != function.operand(write, 0) && unit.effects.mayRead(function, id))
+      return false;
+  }
+  return true;
+}
+
+// Such a loop may be at the heart of the very function that it would call.
+bool definesItsOwn(const Module& module) {
+  return std::ranges::any_of(std::array{"memset", "memcpy"}, [&](std::string_view name) {
+    const GlobalId id = module.find(module.names.intern(name));
+    return id && module[id].isDefined();
+  });
+}
+
+}  // namespace
+
+bool recognizeIdioms(Unit& unit) {
+  if (!unit.program.options.knowsLibrary) return false;
+  return changeInnermostLoops(unit, [&](const Dominators& dominators, const SimpleLoop& loop) {
+    const ValueId write = loop.header == loop.latch ? onlyWrite(unit, loop.header) : ValueId();
+    return write && isWorthACall(unit, write) && readsOnlyToCopy(unit, loop.header, write) &&
+           !definesItsOwn(unit.module) && Recognizer(unit, loop, write).run(dominators);
+  });
+}
+
+}  // namespace dagcc::ir

@@ -1,0 +1,58 @@
+// A loop that only counts goes, and one that only fills or copies becomes a call.
+// RUN: %dagcc --target=sunway -O2 --verify -emit-ir %s -o - | %check %s
+// RUN: %dagcc --target=sunway -O2 -fno-builtin -emit-ir %s -o - | not grep 'llvm.mem\(set\|cpy.*i64 %\)'
+
+// CHECK-LABEL: @nested(
+// CHECK-NOT: loop.body
+// CHECK:     mul
+// CHECK-NOT: loop.body
+// CHECK:     }
+unsigned nested(int rows) {
+  unsigned count = 0;
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < 1000; j++) count += 3;
+  return count;
+}
+
+// CHECK-LABEL: @may_not_end(
+// CHECK: phi
+void may_not_end(unsigned n) {
+  for (unsigned i = 0; i != n; i += 2) {}
+}
+
+// CHECK-LABEL: @fill(
+// CHECK:     llvm.memset
+// CHECK-NOT: store
+void fill(char *p, char c, int n) {
+  for (int i = 0; i < n; i++) p[i] = c;
+}
+
+struct Point { int x, y, z; };
+
+// CHECK-LABEL: @copy(
+// CHECK: mul i64 {{.*}}, 12
+// CHECK: llvm.memcpy{{.*}} i64 %
+void copy(struct Point *restrict to, const struct Point *from, int n) {
+  for (int i = 0; i < n; i++) to[i] = from[i];
+}
+
+// CHECK-LABEL: @may_overlap(
+// CHECK: store i8
+void may_overlap(char *to, const char *from, int n) {
+  for (int i = 0; i < n; i++) to[i] = from[i];
+}
+
+// Two edges from one block must give a phi the very same value.
+// CHECK-LABEL: @used_on_two_edges(
+// CHECK-NOT: loop.body
+// CHECK:     }
+int other(int);
+int used_on_two_edges(int x, int key) {
+  for (int i = 0; i < 100; i++) x += 3;
+  switch (key) {
+    case 1: case 7: break;
+    case 2: x = other(0); break;
+    default: x = other(1);
+  }
+  return other(x);
+}
