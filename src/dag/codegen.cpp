@@ -29,7 +29,7 @@ constexpr std::string_view kMachineStages[] = {
     "mir-select", "mir-hoist-constants", "mir-leave-ssa", "mir-regalloc", "mir-frame", "mir-final"};
 constexpr std::string_view kOptionalPasses[] = {
     "jump-tables",     "dag-combine", "constant-division", "misaligned-lowering", "schedule",
-    "hoist-constants", "polish"};
+    "hoist-constants", "polish",      "anchors",           "shrink-wrap"};
 
 // Machine blocks are numbered in reverse postorder, and repeated edges are merged.
 Builder::BlockMap copyGraph(const ir::Function& source, const ir::Dominators& dominators,
@@ -66,11 +66,14 @@ class Codegen {
  public:
   Codegen(ir::Module& module, const Target& target, const ir::Options& options,
           Diagnostics& diagnostics)
-      : module_(module), target_(target), options_(options), dag_(target, options, diagnostics) {}
+      : module_(module), target_(target), options_(options), dag_(target, options, diagnostics) {
+    if (isOn("anchors")) neighbours_ = machine::placeNeighbours(module);
+  }
 
   machine::Function compile(ir::GlobalId id) {
     machine::Function function{target_.machine, module_, id};
     function_ = &function;
+    function.frame.mayBeSkipped = isOn("shrink-wrap");
     selectInstructions(*module_[id].body);
     *module_[id].body = ir::Function(module_.types);  // Frees it, yet leaves it defined.
 
@@ -88,6 +91,7 @@ class Codegen {
       threadJumps(function);
       if (target_.machine.polish && isOn("polish")) target_.machine.polish(function);
       orderBlocks(function);
+      if (target_.machine.polishLaidOut && isOn("polish")) target_.machine.polishLaidOut(function);
     });
     return function;
   }
@@ -103,19 +107,22 @@ class Codegen {
   void selectInstructions(ir::Function& source) {
     runStage("prepare", function_->name(), [&] {
       lowerSwitches(source, options_, dag_.diagnostics);
+      if (options_.optimizes()) splitJoinedTests(source);
+      if (function_->frame.mayBeSkipped) separateEarlyReturns(source);
       splitCriticalEdges(source);
     });
     const ir::Dominators dominators(source);
     const ir::Loops loops(source, dominators);
     if (options_.optimizes()) {
       testNextValues(source);
-      sinkIntoUsers(source, loops);
+      sinkIntoUsers(source, target_.info, loops);
+      stepAtAccesses(source, target_.info, dominators, loops);
     }
 
     if (dag_.observer) dag_.observer->passRan("dag-prepare", module_, function_->global, true);
 
     const Builder::BlockMap blockOf = copyGraph(source, dominators, loops, *function_);
-    Builder builder(dag_, source, *function_, blockOf);
+    Builder builder(dag_, source, *function_, blockOf, neighbours_);
     for (const ir::BlockId block : dominators.reversePostOrder()) {
       block_ = blockOf[block];
       dag_.isInLoop = loops.depth(block) != 0;
@@ -219,6 +226,7 @@ class Codegen {
   const Combiner combiner_;
   Dag dag_;
   Selection selection_;
+  machine::Neighbours neighbours_;
   machine::Function* function_ = nullptr;
   machine::BlockId block_;
   bool typesAreLegal_ = false;

@@ -80,11 +80,6 @@ Value Dag::node(Op op, const ResultTypes& types, std::span<const Value> operands
   return Value(id);
 }
 
-Value Dag::remake(Value value, std::span<const Value> operands) {
-  const Node original = (*this)[value];
-  return node(original.op, original.types, operands, original.payload);
-}
-
 Value Dag::constant(VT type, uint64_t bits) {
   const Value scalar = make(Op::Constant, type.lane(), {}, truncateTo(bits, type.laneBits()));
   return type.isVector() ? cast(Op::Splat, scalar, type) : scalar;

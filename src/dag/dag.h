@@ -138,8 +138,6 @@ class Dag {
   Value make(Op op, VT type, std::initializer_list<Value> operands = {}, uint64_t payload = 0) {
     return make(op, ResultTypes{type}, operands, payload);
   }
-  // The same operation on other operands.
-  Value remake(Value value, std::span<const Value> operands);
   // A vector gets the constant in every lane.
   Value constant(VT type, uint64_t bits);
   Value undef(VT type) { return make(Op::Undef, type); }

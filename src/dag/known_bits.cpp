@@ -54,6 +54,7 @@ KnownBits known(const Dag& dag, Value value, unsigned depth) {
   return {width};
 }
 
+// How many of the top bits are sure to be equal: at least 1.
 unsigned signBitsByShape(const Dag& dag, Value value, unsigned depth) {
   const Node& node = dag[value];
   const unsigned width = dag.type(value).bits();
@@ -98,10 +99,6 @@ unsigned signBitsByShape(const Dag& dag, Value value, unsigned depth) {
 }  // namespace
 
 KnownBits knownBits(const Dag& dag, Value value) { return known(dag, value, kDepth); }
-
-unsigned signBits(const Dag& dag, Value value) {
-  return std::max(signBitsByShape(dag, value, kDepth), knownBits(dag, value).leadingZeros());
-}
 
 bool isExtended(const Dag& dag, Value value, unsigned bits, Extension extension) {
   const unsigned width = dag.type(value).bits();

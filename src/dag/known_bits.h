@@ -7,8 +7,6 @@
 namespace dagcc::dag {
 
 ir::KnownBits knownBits(const Dag& dag, Value value);
-// How many of the top bits are sure to be equal: at least 1.
-unsigned signBits(const Dag& dag, Value value);
 // Whether the bits above the low `bits` already are what `extension` would make them.
 bool isExtended(const Dag& dag, Value value, unsigned bits, Extension extension);
 

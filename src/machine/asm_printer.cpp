@@ -112,7 +112,7 @@ void AsmPrinter::printInstr(const Instr& instr) {
   const std::string_view text = function_->desc(instr).text;
   if (text.empty()) return;
   const size_t begin = out.size();
-  out += '\t';
+  if (!text.starts_with("{0}:")) out += '\t';  // A label stands at the margin.
   for (size_t i = 0; i < text.size(); ++i) {
     // A brace before anything but a digit or a colon is the assembler's own.
     if (text[i] == '{' && text[i + 1] >= '0' && text[i + 1] <= ':') {
@@ -173,10 +173,12 @@ void AsmPrinter::chooseFunctionKey() {
 
 void AsmPrinter::printFunctionData() {
   const bool hasTables = !machine_.syntax.tableEntry.empty() && !function_->tables.empty();
-  if (!hasTables && function_->pool.empty()) return;
+  const auto isInCode = [](const PooledConstant& entry) { return entry.bytes.empty(); };
+  if (!hasTables && std::ranges::all_of(function_->pool, isInCode)) return;
   out += "\t.section .rodata\n";
   for (uint32_t i = 0; i < function_->pool.size(); ++i) {
     const std::string& bytes = function_->pool[i].bytes;
+    if (bytes.empty()) continue;
     append(out, "\t.align {}\n", floorLog2(bytes.size()));
     printLabel(i, "c");
     out += ":\n";
@@ -231,12 +233,7 @@ void AsmPrinter::dumpFunction(const Function& function) {
 }
 
 std::string AsmPrinter::finish() {
-  for (const ir::GlobalId id : module_.globals()) {
-    const ir::Global& global = module_[id];
-    if (global.linkage == ir::Linkage::AvailableExternally) continue;
-    if (global.initializer) printVariable(id);
-    if (!global.isDefined() && global.linkage == ir::Linkage::Weak) printLinkage(id);
-  }
+  printVariables();
   append(out, "\n\t.section .note.GNU-stack,\"\",{}progbits\n", machine_.syntax.typeMarker);
 
   std::string header(machine_.syntax.fileHeader);

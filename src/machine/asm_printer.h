@@ -56,7 +56,8 @@ class AsmPrinter {
   void printFunctionData();
 
   // In data_printer.cpp.
-  void printVariable(ir::GlobalId id);
+  void printVariables();
+  void printVariable(ir::GlobalId id, uint64_t align);
   void printInitializer(const ir::Initializer& value, ir::TypeId type);
   void printBytes(std::string_view bytes);
   void printWords(std::string_view bytes);

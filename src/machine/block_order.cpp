@@ -14,6 +14,10 @@ namespace {
 // A chain that runs less often than this, for each call, goes to the end of the function.
 constexpr float kColdFrequency = 1.0F / 200;
 
+// A branch has two chances to fall through and a jump only one, so the jump should choose first.
+// That keeps the arm of an `if` in line, unless it is rare.
+constexpr float kShareOfBranch = 0.8F;
+
 struct Edge {
   BlockId from, to;
   float gain;
@@ -32,8 +36,8 @@ std::vector<Edge> edgesByGain(const Function& fn) {
     const float rarer = std::min(shares[0], shares[1]);
     for (const unsigned way : {0, 1}) {
       // A taken branch costs a little too, which settles the tie between the two ways.
-      const float bonus = block.succs[way] > id ? shares[way] / 16 : 0;
-      edges.push_back({id, block.succs[way], block.frequency * (rarer + bonus)});
+      const float bonus = block.succs[way] > id ? shares[way] / 32 : 0;
+      edges.push_back({id, block.succs[way], block.frequency * (rarer * kShareOfBranch + bonus)});
     }
   }
   std::ranges::stable_sort(edges, std::greater(), &Edge::gain);

@@ -1,9 +1,8 @@
 // Prints variables and their initial values.
 //
 // Only directives that never align themselves are used, so packed members need no care.
-#include <algorithm>
-
 #include "machine/asm_printer.h"
+#include "machine/neighbours.h"
 #include "support/text.h"
 
 namespace dagcc::machine {
@@ -14,22 +13,6 @@ using ir::Initializer;
 std::string_view directiveFor(uint64_t bytes) {
   constexpr std::string_view kDirectives[] = {".byte", ".2byte", ".4byte", ".8byte"};
   return kDirectives[floorLog2(bytes)];
-}
-
-bool isZero(const Initializer& value) {
-  return value.kind != Initializer::Address && value.bits == 0 &&
-         value.bytes.find_first_not_of('\0') == std::string::npos &&
-         std::ranges::all_of(value.members, isZero);
-}
-
-bool holdsAddress(const Initializer& value) {
-  return value.kind == Initializer::Address || std::ranges::any_of(value.members, holdsAddress);
-}
-
-std::string_view sectionOf(const ir::Global& variable) {
-  if (!variable.isConstant) return isZero(*variable.initializer) ? ".section .bss" : ".data";
-  // The dynamic linker may have to write the addresses before the program starts.
-  return holdsAddress(*variable.initializer) ? ".section .data.rel.ro,\"aw\"" : ".section .rodata";
 }
 
 }  // namespace
@@ -85,7 +68,7 @@ void AsmPrinter::printInitializer(const Initializer& value, ir::TypeId typeId) {
   pendingZeros_ += type.size - printed;
 }
 
-void AsmPrinter::printVariable(ir::GlobalId id) {
+void AsmPrinter::printVariable(ir::GlobalId id, uint64_t align) {
   const ir::Global& variable = module_[id];
   const uint64_t size = module_.types[variable.type].size;
   if (variable.linkage == ir::Linkage::Common) {
@@ -95,7 +78,7 @@ void AsmPrinter::printVariable(ir::GlobalId id) {
     return;
   }
   append(out, "\n\t{}\n", sectionOf(variable));
-  if (variable.align > 1) append(out, "\t.align {}\n", floorLog2(variable.align));
+  if (align > 1) append(out, "\t.align {}\n", floorLog2(align));
   printLinkage(id);
   if (variable.linkage != ir::Linkage::Private) {
     out += "\t.type ";
@@ -108,6 +91,20 @@ void AsmPrinter::printVariable(ir::GlobalId id) {
   out += ":\n";
   printInitializer(*variable.initializer, variable.type);
   flushZeros();
+}
+
+void AsmPrinter::printVariables() {
+  const Neighbours places = placeNeighbours(module_);
+  for (const ir::GlobalId id : module_.globals()) {
+    if (places[id]) printVariable(id, module_[id].align);
+  }
+  for (const ir::GlobalId id : module_.globals()) {
+    const ir::Global& global = module_[id];
+    if (places[id] || global.linkage == ir::Linkage::AvailableExternally) continue;
+    if (global.initializer)
+      printVariable(id, preferredAlign(module_.types[global.type].size, global.align));
+    if (!global.isDefined() && global.linkage == ir::Linkage::Weak) printLinkage(id);
+  }
 }
 
 }  // namespace dagcc::machine

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "machine/shrink_wrap.h"
 #include "machine/unit_liveness.h"
 #include "support/bits.h"
 
@@ -64,7 +65,7 @@ FramePlan planFrame(Function& function) {
   std::ranges::stable_sort(locals, {}, &Slot::size);
   uint64_t end = frame.outgoingBytes;
   for (Slot* slot : locals) {
-    slot->offset = alignUp(end, slot->align);
+    slot->offset = alignUp(end, preferredAlign(slot->size, slot->align));
     end = slot->offset + slot->size;
   }
 
@@ -116,21 +117,28 @@ void resolveSlots(Function& function, const FramePlan& plan, const ReachFar& rea
   }
 }
 
-void addPrologueAndEpilogues(Function& function,
-                             const std::function<void(const Emitter&)>& prologue,
-                             const std::function<void(const Emitter&, Instr leave)>& epilogue) {
-  std::vector<Instr> head;
-  prologue({function, head, function.module[function.global].loc});
-  std::vector<Instr>& entry = function.blocks[function.order.front()].instrs;
-  entry.insert(entry.begin(), head.begin(), head.end());
-
+size_t addPrologueAndEpilogues(Function& function,
+                               const std::function<void(const Emitter&)>& prologue,
+                               const std::function<void(const Emitter&, Instr leave)>& epilogue) {
+  const IdVector<BlockId, bool> isFrameless = framelessBlocks(function);
+  size_t atEntry = 0;
   for (const BlockId block : function.order) {
+    if (isFrameless[block]) continue;
+    const auto& preds = function.blocks[block].preds;
     std::vector<Instr>& instrs = function.blocks[block].instrs;
+    if (preds.empty() || isFrameless[preds[0]]) {
+      std::vector<Instr> head;
+      prologue(
+          {function, head, preds.empty() ? function.module[function.global].loc : instrs[0].loc});
+      instrs.insert(instrs.begin(), head.begin(), head.end());
+      if (preds.empty()) atEntry = head.size();
+    }
     const Instr last = instrs.back();
     if (!function.desc(last).has(kLeaves)) continue;
     instrs.pop_back();
     epilogue({function, instrs, last.loc}, last);
   }
+  return atEntry;
 }
 
 }  // namespace dagcc::machine

@@ -36,9 +36,10 @@ using ReachFar = std::function<void(const Emitter& emit, Instr instr, unsigned p
 // Replaces each slot with a register and an offset, once the frame's size is set.
 void resolveSlots(Function& function, const FramePlan& plan, const ReachFar& reachFar);
 
+// With shrink-wrapping there may be several prologues. Returns the length of the entry's, if any.
 // `epilogue` emits the instruction that leaves the function, and all that must come before it.
-void addPrologueAndEpilogues(Function& function,
-                             const std::function<void(const Emitter&)>& prologue,
-                             const std::function<void(const Emitter&, Instr leave)>& epilogue);
+size_t addPrologueAndEpilogues(Function& function,
+                               const std::function<void(const Emitter&)>& prologue,
+                               const std::function<void(const Emitter&, Instr leave)>& epilogue);
 
 }  // namespace dagcc::machine

@@ -90,6 +90,11 @@ struct Slot {
   int64_t offset = 0;
 };
 
+// The library's string and memory functions are quicker on a buffer that starts at a double word.
+constexpr uint64_t preferredAlign(uint64_t size, uint64_t needed) {
+  return size >= 16 && needed < 8 ? 8 : needed;
+}
+
 struct Frame {
   IdVector<SlotId, Slot> slots;
   uint64_t outgoingBytes = 0;
@@ -97,6 +102,7 @@ struct Frame {
   uint64_t homeBytes = 0;
   uint64_t align = 1;  // What the stack pointer needs beyond the needs of the slots.
   bool isDynamic = false;
+  bool mayBeSkipped = false;  // By a path through the function that has no use for it.
   // Known once the frame is built: the distance up to the stack pointer on entry, from the frame
   // pointer if there is one and else from the stack pointer.
   uint64_t size = 0;
@@ -104,7 +110,7 @@ struct Frame {
 };
 
 struct PooledConstant {
-  std::string bytes;  // Aligned to their number.
+  std::string bytes;  // Aligned to their number. None, if the target has put them in the code.
 };
 
 struct Function {

@@ -211,6 +211,8 @@ struct Machine {
   void (*buildFrame)(Function&) = nullptr;
   // Optional last improvements on physical registers, before blocks are ordered.
   void (*polish)(Function&) = nullptr;
+  // Likewise after that, when the distance between any two instructions is known.
+  void (*polishLaidOut)(Function&) = nullptr;
   AsmSyntax syntax;
 
   const InstrDesc& operator[](Opcode opcode) const {

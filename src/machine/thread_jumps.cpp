@@ -16,6 +16,23 @@ bool endsInPlainJump(const Function& fn, BlockId id) {
          fn.firstTerminator(id) == block.instrs.size() - 1;
 }
 
+// A phi often gets the same constant on both ways out of a branch. Set ahead of the branch, it may
+// leave one of them empty.
+void hoistCommonConstants(Function& fn, BlockId id) {
+  Block& block = fn.blocks[id];
+  if (block.succs.size() != 2 || block.instrs.back().opcode != fn.machine.jump) return;
+  std::vector<Instr>& left = fn.blocks[block.succs[0]].instrs;
+  std::vector<Instr>& right = fn.blocks[block.succs[1]].instrs;
+  while (fn.desc(left[0]).has(kConstant) && left[0].opcode == right[0].opcode &&
+         std::ranges::equal(fn.operands(left[0]), fn.operands(right[0]), &Operand::sameAs)) {
+    const auto branch = block.instrs.end() - 2;
+    if ((fn.unitsWritten(left[0]) & fn.unitsRead(*branch)) != 0) return;
+    block.instrs.insert(branch, left[0]);
+    left.erase(left.begin());
+    right.erase(right.begin());
+  }
+}
+
 // Where control that enters each block first meets some work.
 IdVector<BlockId, BlockId> destinations(const Function& fn) {
   IdVector<BlockId, BlockId> destination(fn.blocks.size());
@@ -81,6 +98,7 @@ void dropUnreachableBlocks(Function& function) {
 }
 
 void threadJumps(Function& function) {
+  for (const BlockId id : function.order) hoistCommonConstants(function, id);
   const IdVector<BlockId, BlockId> destination = destinations(function);
   for (const BlockId id : function.order) {
     if (destination[id] == id) retarget(function, id, destination);

@@ -16,6 +16,8 @@ SCALAR_FLAGS = ["-mno-simd", "-ffp-contract=off"]
 
 CONDITIONS = ["eq", "ne", "lt", "le", "gt", "ge"]
 INTEGER_CONDITIONS = [*CONDITIONS, "lbc", "lbs"]
+OPPOSITES = {"eq": "ne", "lt": "ge", "le": "gt", "lbc": "lbs"}
+OPPOSITES |= {second: first for first, second in OPPOSITES.items()}
 
 UNCHANGED = """
     ldbu stb umulh and bic bis ornot xor eqv sll srl sra zap zapnot sextb ctpop ctlz cttz mov nop
@@ -63,6 +65,12 @@ DIVISION = re.compile(r"(?<![\w.$])(__div|__rem)([wl])(u?)(?![\w.$])")
 def select(file: str, condition: str, operands: str) -> str:
     """Alpha's conditional move has no fourth operand. Branching needs no spare register."""
     tested, if_true, if_false, result = (operand.strip() for operand in operands.split(","))
+    if result == if_false:
+        return f"{file}cmov{condition} {tested},{if_true},{result}"
+    if result == if_true:
+        return f"{file}cmov{OPPOSITES[condition]} {tested},{if_false},{result}"
+    if result != tested:
+        return f"{file}mov {if_false},{result}; {file}cmov{condition} {tested},{if_true},{result}"
     return (
         f"{file}b{condition} {tested},.+12; {file}mov {if_false},{result}; "
         f"br $31,.+8; {file}mov {if_true},{result}"

@@ -22,7 +22,7 @@ bool isConstantLike(const ir::Function& fn, ir::ValueId id) {
 }  // namespace
 
 Builder::Builder(Dag& dag, const ir::Function& source, machine::Function& function,
-                 const BlockMap& blockOf)
+                 const BlockMap& blockOf, const machine::Neighbours& neighbours)
     : dag_(dag),
       target_(dag.target),
       module_(function.module),
@@ -30,7 +30,9 @@ Builder::Builder(Dag& dag, const ir::Function& source, machine::Function& functi
       function_(function),
       blockOf_(blockOf),
       known_(source.valueCount()),
-      phiInputs_(source.blockCount()) {}
+      phiInputs_(source.blockCount()) {
+  if (!neighbours.empty()) chooseAnchors(neighbours);
+}
 
 void Builder::refuse(std::string_view what) const {
   dag_.diagnostics.fatal(dag_.loc, "cannot generate code for {}, in '{}'", what, function_.name());

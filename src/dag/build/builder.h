@@ -10,6 +10,7 @@
 #include "dag/target.h"
 #include "ir/module.h"
 #include "machine/function.h"
+#include "machine/neighbours.h"
 
 namespace dagcc::dag {
 
@@ -24,7 +25,7 @@ class Builder {
  public:
   using BlockMap = IdVector<ir::BlockId, machine::BlockId>;
   Builder(Dag& dag, const ir::Function& source, machine::Function& function,
-          const BlockMap& blockOf);
+          const BlockMap& blockOf, const machine::Neighbours& neighbours);
 
   // Blocks must come in reverse postorder. Returns false, with the block already emitted, if there
   // is nothing in it but a jump.
@@ -73,6 +74,8 @@ class Builder {
     Value address;
     Memory memory;
   };
+  void chooseAnchors(const machine::Neighbours& neighbours);
+  Value throughAnchor(ir::ValueId address);
   Pointer pointerTo(ir::ValueId address, uint64_t promisedAlign, bool isVolatile);
   Value loadAt(Pointer from, int64_t offset, VT type);
   void storeAt(Pointer to, int64_t offset, Value value);
@@ -80,7 +83,12 @@ class Builder {
   void store(ir::ValueId id);
   Value allocate(ir::ValueId id);
   Value readStack();
-  SmallVector<VT, 8> chunksOf(Value bytes, unsigned align, bool allowVectors) const;
+  struct Chunk {
+    VT type;
+    uint64_t offset;
+  };
+  using Chunks = SmallVector<Chunk, 8>;
+  Chunks chunksOf(Value bytes, unsigned align, bool allowVectors) const;
   void copyBytes(Pointer to, Pointer from, Value bytes, bool mayOverlap);
   void setBytes(Pointer to, Value byte, Value bytes);
 
@@ -142,7 +150,9 @@ class Builder {
     machine::SlotId slot;        // Of a fixed alloca.
     ir::BlockId block;           // In whose DAG `leaves_` holds it.
     uint32_t firstLeaf = 0, leafCount = 0;
-    Value state;  // Of a load: the memory that it read.
+    Value state;          // Of a load: the memory that it read.
+    ir::GlobalId anchor;  // Of a variable: it lies `distance` bytes past this one.
+    uint32_t distance = 0;
   };
   IdVector<ir::ValueId, Known> known_;
   std::vector<Value> leaves_;

@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "dag/build/builder.h"
+#include "ir/analysis/aliasing.h"
 #include "ir/analysis/alignment.h"
+#include "ir/analysis/call_graph.h"
 
 namespace dagcc::dag {
 namespace {
@@ -11,6 +13,8 @@ namespace {
 constexpr size_t kMostChunks = 8;
 // Chunks that are loaded before any is stored. A longer move that may overlap calls the library.
 constexpr size_t kChunksInFlight = 4;
+// An offset that most accesses can hold.
+constexpr uint64_t kReachOfAnchor = 960;
 
 bool isPadded(const ir::Type& type) {
   return type.isVector() && type.bits != 1 && !isPowerOfTwo(type.count);
@@ -18,11 +22,37 @@ bool isPadded(const ir::Type& type) {
 
 }  // namespace
 
+void Builder::chooseAnchors(const machine::Neighbours& neighbours) {
+  SmallVector<ir::ValueId> used;
+  ir::forEachGlobalUsed(source_, [&](ir::GlobalId id, ir::ValueId address) {
+    if (neighbours[id] && !isFar(id)) used.push_back(address);
+  });
+  const auto placeOf = [&](ir::ValueId address) { return *neighbours[source_[address].global()]; };
+  std::ranges::stable_sort(used, {}, placeOf);
+  ir::ValueId anchor;
+  for (const ir::ValueId address : used) {
+    const machine::Place place = placeOf(address);
+    if (!anchor || placeOf(anchor).isInBss != place.isInBss ||
+        place.offset - placeOf(anchor).offset > kReachOfAnchor)
+      anchor = address;
+    known_[address].anchor = source_[anchor].global();
+    known_[address].distance = place.offset - placeOf(anchor).offset;
+  }
+}
+
+// Only for a fixed place. With an index, the variable's own address leaves the access less to add.
+Value Builder::throughAnchor(ir::ValueId address) {
+  const ir::Location location = ir::locate(source_, address);
+  const Known& variable = known_[location.base];
+  if (!variable.anchor) return get(address);
+  return dag_.binary(Op::Add, addressOf(variable.anchor), variable.distance + location.offset);
+}
+
 Builder::Pointer Builder::pointerTo(ir::ValueId address, uint64_t promisedAlign, bool isVolatile) {
   const ir::Alignment known = ir::judgeAlignment(module_, source_, address, promisedAlign);
   Memory memory = Memory::aligned({}, known.modulus).at(known.residue, {});
   memory.isVolatile = isVolatile;
-  return {get(address), memory};
+  return {throughAnchor(address), memory};
 }
 
 Value Builder::loadAt(Pointer from, int64_t offset, VT type) {
@@ -93,13 +123,23 @@ Value Builder::allocate(ir::ValueId id) {
   return top;
 }
 
-// The accesses that cover a block of memory, or none if there would be too many.
-SmallVector<VT, 8> Builder::chunksOf(Value bytes, unsigned align, bool allowVectors) const {
+// The accesses that cover a block of memory; none if its size is unknown or they would be too many.
+Builder::Chunks Builder::chunksOf(Value bytes, unsigned align, bool allowVectors) const {
+  if (!dag_.constantValue(bytes)) return {};
   const bool avoidSlow = target_.misalignedIsSlow && dag_.options.allows("misaligned-lowering");
   const auto isDirect = [&](VT type) { return align >= target_.alignmentNeeded(type, avoidSlow); };
-  SmallVector<VT, 8> chunks;
+  const uint64_t size = dag_[bytes].payload;
+  Chunks chunks;
   size_t cost = 0;
-  for (uint64_t left = dag_[bytes].payload; left > 0; left -= chunks.back().bytes()) {
+  for (uint64_t offset = 0; offset < size; offset += chunks.back().type.bytes()) {
+    const uint64_t left = size - offset;
+    // An odd tail takes just one access, if that may reach back over the one before.
+    if (!chunks.empty() && std::popcount(left) > 1 && left < chunks.back().type.bytes() &&
+        !target_.misalignedIsSlow && left % dag_.word.bytes() != 0) {
+      const VT last = left < dag_.word.bytes() ? dag_.word : chunks.back().type;
+      chunks.push_back({last, size - last.bytes()});
+      break;
+    }
     VT chunk = VT::integer(8 * std::bit_floor(std::min<uint64_t>(left, dag_.word.bytes())));
     // Two aligned halves are cheaper than one split access.
     if (!isDirect(chunk) && isDirect(chunk.half())) chunk = chunk.half();
@@ -109,7 +149,7 @@ SmallVector<VT, 8> Builder::chunksOf(Value bytes, unsigned align, bool allowVect
     }
     cost += isDirect(chunk) ? 1 : 2;
     if (cost > kMostChunks) return {};
-    chunks.push_back(chunk);
+    chunks.push_back({chunk, offset});
   }
   return chunks;
 }
@@ -117,46 +157,36 @@ SmallVector<VT, 8> Builder::chunksOf(Value bytes, unsigned align, bool allowVect
 void Builder::copyBytes(Pointer to, Pointer from, Value bytes, bool mayOverlap) {
   if (dag_.constantValue(bytes) == 0) return;
   const unsigned align = std::min(to.memory.align(), from.memory.align());
-  const auto chunks =
-      dag_.constantValue(bytes) ? chunksOf(bytes, align, true) : SmallVector<VT, 8>();
+  const Chunks chunks = chunksOf(bytes, align, true);
   if (chunks.empty() || (mayOverlap && chunks.size() > kChunksInFlight))
     return callRoutine(mayOverlap ? "memmove" : "memcpy", {to.address, from.address, bytes});
   // Programs copy a member of a packed struct through a plain pointer, and get away with it under
   // GCC. So no more alignment is claimed than the widest chunk needs: a hint would fault.
-  const unsigned needed =
-      std::max(dag_.word.bytes(), target_.alignmentNeeded(chunks[0], target_.misalignedIsSlow));
+  const unsigned needed = std::max(
+      dag_.word.bytes(), target_.alignmentNeeded(chunks[0].type, target_.misalignedIsSlow));
   for (Memory* memory : {&to.memory, &from.memory}) {
     if (memory->align() <= needed) continue;
     const bool isVolatile = memory->isVolatile;
     *memory = Memory::aligned({}, needed);
     memory->isVolatile = isVolatile;
   }
-  uint64_t loaded = 0, stored = 0;
-  for (size_t first = 0; first < chunks.size(); first += kChunksInFlight) {
+  for (std::span<const Chunk> rest = chunks; !rest.empty();) {
+    const auto batch = rest.first(std::min(rest.size(), kChunksInFlight));
     Values values;
-    for (size_t i = first; i < std::min(chunks.size(), first + kChunksInFlight);
-         loaded += chunks[i++].bytes())
-      values.push_back(loadAt(from, loaded, chunks[i]));
-    for (const Value value : values) {
-      storeAt(to, stored, value);
-      stored += dag_.type(value).bytes();
-    }
+    for (const auto [type, offset] : batch) values.push_back(loadAt(from, offset, type));
+    for (size_t i = 0; i < batch.size(); ++i) storeAt(to, batch[i].offset, values[i]);
+    rest = rest.subspan(batch.size());
   }
 }
 
 void Builder::setBytes(Pointer to, Value byte, Value bytes) {
   if (dag_.constantValue(bytes) == 0) return;
-  const bool isConstant = dag_.constantValue(byte).has_value();
-  const auto chunks = dag_.constantValue(bytes) ? chunksOf(bytes, to.memory.align(), isConstant)
-                                                : SmallVector<VT, 8>();
+  const Chunks chunks = chunksOf(bytes, to.memory.align(), dag_.constantValue(byte).has_value());
   const Value wide = dag_.cast(Op::ZExt, byte, dag_.word);
   if (chunks.empty()) return callRoutine("memset", {to.address, wide, bytes});
   const Value repeated = dag_.binary(Op::Mul, wide, ~uint64_t{0} / 255);
-  uint64_t offset = 0;
-  for (const VT chunk : chunks) {
-    storeAt(to, offset, dag_.cast(Op::Splat, dag_.cast(Op::Trunc, repeated, chunk.lane()), chunk));
-    offset += chunk.bytes();
-  }
+  for (const auto [type, offset] : chunks)
+    storeAt(to, offset, dag_.cast(Op::Splat, dag_.cast(Op::Trunc, repeated, type.lane()), type));
 }
 
 }  // namespace dagcc::dag

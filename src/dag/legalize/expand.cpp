@@ -37,10 +37,14 @@ Value swapBytes(Dag& dag, Value value) {
 
 // Sums neighbouring bits, pairs and nibbles; one multiplication then sums the bytes.
 Value countOnes(Dag& dag, Value value) {
-  for (unsigned width = 1; width < 8; width *= 2) {
-    const Value odd = dag.binary(Op::And, dag.binary(Op::LShr, value, width), evenFields(width));
-    value = dag.binary(Op::Add, dag.binary(Op::And, value, evenFields(width)), odd);
-  }
+  const auto evens = [&](Value from, unsigned width) {
+    return dag.binary(Op::And, from, evenFields(width));
+  };
+  const auto down = [&](unsigned width) { return dag.binary(Op::LShr, value, width); };
+  value = dag.binary(Op::Sub, value, evens(down(1), 1));
+  const Value odds = evens(down(2), 2);
+  value = dag.binary(Op::Add, evens(value, 2), odds);
+  value = evens(dag.binary(Op::Add, value, down(4)), 4);
   const Value sums = dag.binary(Op::Mul, value, ~uint64_t{0} / 255);
   return dag.binary(Op::LShr, sums, dag.type(value).bits() - 8);
 }

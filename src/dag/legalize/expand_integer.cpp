@@ -51,6 +51,7 @@ Pair shiftWithin(Dag& dag, Op op, Pair a, Value amount) {
     return dag.binary(direction, dag.binary(direction, from, 1),
                       dag.binary(Op::Xor, amount, bits - 1));
   };
+  if (op == Op::Shl && dag.constantValue(amount) == 1) return addOrSubtract(dag, Op::Add, a, a);
   if (op == Op::Shl) {
     const Value high = dag.binary(op, a.high, amount);
     return {dag.binary(op, a.low, amount), dag.binary(Op::Or, high, crossing(Op::LShr, a.low))};

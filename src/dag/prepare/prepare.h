@@ -21,8 +21,18 @@ void testNextValues(ir::Function& function);
 // Afterwards no edge is critical, and only blocks with several predecessors have phis.
 void splitCriticalEdges(ir::Function& function);
 
-// Repeats comparisons and address offsets in the blocks that use them, where they fold away.
-void sinkIntoUsers(ir::Function& function, const ir::Loops& loops);
+// Turns a branch on `a && b` or `a || b` back into two, so that neither needs a register.
+void splitJoinedTests(ir::Function& function);
+
+// Gives the ways to a short return that make no call a copy of it, for shrink-wrapping.
+void separateEarlyReturns(ir::Function& function);
+
+// Moves the step of a loop's pointer up to its last access, which can then make that step.
+void stepAtAccesses(ir::Function& function, const ir::TargetInfo& target,
+                    const ir::Dominators& dominators, const ir::Loops& loops);
+
+// Repeats comparisons and address arithmetic in the blocks that use them, where they fold away.
+void sinkIntoUsers(ir::Function& function, const ir::TargetInfo& target, const ir::Loops& loops);
 
 struct BlockWeight {
   float frequency = 0;   // Estimated runs for each call of the function.

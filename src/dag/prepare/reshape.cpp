@@ -1,26 +1,15 @@
-// Small changes to the shape of the IR that let each block's DAG see what it needs.
+// Small changes to the branches and edges of the IR, which later steps need or gain by.
 #include "dag/prepare/prepare.h"
+#include "ir/analysis/cost.h"
+#include "ir/builder.h"
 #include "ir/edit/cfg.h"
+#include "ir/edit/duplicate.h"
 
 namespace dagcc::dag {
 namespace {
 
 using ir::BlockId;
 using ir::ValueId;
-
-// Whether `use` could take its operand into its own instruction, if the two were in one block.
-bool foldsInto(const ir::Function& function, ValueId value, ir::Use use) {
-  const ir::Op user = function[use.user].op;
-  if (function[value].op != ir::Op::PtrAdd)
-    return use.position == 0 && (user == ir::Op::Branch || user == ir::Op::Select);
-  return user == ir::Op::Load || (user == ir::Op::Store && use.position == 1);
-}
-
-bool isWorthRepeating(const ir::Function& function, ValueId value) {
-  const ir::Op op = function[value].op;
-  if (op == ir::Op::PtrAdd) return function[function.operand(value, 1)].op == ir::Op::Constant;
-  return (op == ir::Op::ICmp || op == ir::Op::FCmp) && function[value].type == ir::kI1;
-}
 
 // If a branch compares a phi with a constant, and its block adds a constant to make the phi's next
 // value: that addition.
@@ -69,6 +58,52 @@ void shareEdgeBlocks(ir::Function& function, BlockId block) {
   }
 }
 
+struct JoinedTest {
+  ValueId first, second;
+  unsigned shortWay;  // The successor to which the first alone can send the branch.
+};
+
+std::optional<JoinedTest> asJoinedTest(const ir::Function& function, ValueId condition) {
+  const ir::Op op = function[condition].op;
+  const std::span<const ValueId> operands = function.operands(condition);
+  if (op == ir::Op::And || op == ir::Op::Or)
+    return JoinedTest{operands[0], operands[1], op == ir::Op::Or ? 0U : 1U};
+  if (op != ir::Op::Select) return std::nullopt;
+  if (function.constantBits(operands[1]) == 1) return JoinedTest{operands[0], operands[2], 0};
+  if (function.constantBits(operands[2]) == 0) return JoinedTest{operands[0], operands[1], 1};
+  return std::nullopt;
+}
+
+bool splitJoinedTest(ir::Function& function, BlockId block) {
+  const ValueId branch = function.terminator(block);
+  if (function[branch].op != ir::Op::Branch) return false;
+  const ValueId condition = function.operand(branch, 0);
+  const auto joined = asJoinedTest(function, condition);
+  const auto& succs = function[block].succs;
+  if (!joined || !function.hasOneUse(condition) || function[condition].block != block ||
+      succs[0] == succs[1])
+    return false;
+  const BlockId decided = succs[joined->shortWay];
+  const BlockId second = function.splitEdge(block, 1 - joined->shortWay);
+  const ValueId jump = function.terminator(second);
+  function.addEdge(second, decided);
+  copyPhiOperands(function, decided, block);
+  if (joined->shortWay == 0) function.swapSuccessors(second);
+  ir::Builder(function, jump)
+      .add({.op = ir::Op::Branch, .loc = function[branch].loc}, {joined->second});
+  function.erase(jump);
+  function.setOperand(branch, 0, joined->first);
+  function.erase(condition);
+  return true;
+}
+
+bool makesCall(const ir::Function& function, BlockId block) {
+  for (const ValueId id : function.instructions(block)) {
+    if (function[id].op == ir::Op::Call && !function[id].has(ir::kTailCall)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void testNextValues(ir::Function& function) {
@@ -106,26 +141,38 @@ void splitCriticalEdges(ir::Function& function) {
   }
 }
 
-void sinkIntoUsers(ir::Function& function, const ir::Loops& loops) {
-  std::vector<ir::Use> uses;
-  for (const BlockId home : function.blocks()) {
-    for (const ValueId value : function.instructions(home)) {
-      if (!isWorthRepeating(function, value)) continue;
-      uses.clear();
-      for (const ir::Use use : function.uses(value)) {
-        const BlockId block = function[use.user].block;
-        // An offset is free anywhere, but a comparison is not moved into a loop.
-        const bool isCheap =
-            function[value].op == ir::Op::PtrAdd || loops.depth(block) <= loops.depth(home);
-        if (block != home && isCheap && foldsInto(function, value, use)) uses.push_back(use);
-      }
-      for (const ir::Use use : uses) {
-        const ValueId copy = function.create(function[value], function.operands(value));
-        function.placeBefore(copy, use.user);
-        function.setOperand(use.user, use.position, copy);
-      }
-      if (function.isUnused(value)) function.erase(value);
+void splitJoinedTests(ir::Function& function) {
+  for (size_t i = 0; i < function.blocks().size(); ++i) {
+    while (splitJoinedTest(function, function.blocks()[i])) {
     }
+  }
+}
+
+void separateEarlyReturns(ir::Function& function) {
+  constexpr unsigned kLargestCopied = 3;
+  IdVector<BlockId, bool> followsCall(function.blockCount());
+  std::vector<BlockId> pending;
+  for (const BlockId block : function.blocks()) {
+    if (makesCall(function, block)) pending.push_back(block);
+  }
+  while (!pending.empty()) {
+    const BlockId block = pending.back();
+    pending.pop_back();
+    if (followsCall[block]) continue;
+    followsCall[block] = true;
+    pending.insert(pending.end(), function[block].succs.begin(), function[block].succs.end());
+  }
+  if (followsCall[function.entry()]) return;
+  ir::SsaUpdater updater(function);
+  for (const BlockId block : std::vector(function.blocks())) {
+    if (!followsCall[block] || function[function.terminator(block)].op != ir::Op::Return ||
+        makesCall(function, block) || costOf(function, block, kLargestCopied) > kLargestCopied)
+      continue;
+    SmallVector<BlockId> early;
+    for (const BlockId pred : function[block].preds) {
+      if (!followsCall[pred] && !early.contains(pred)) early.push_back(pred);
+    }
+    if (!early.empty()) duplicateFor(function, updater, block, early);
   }
 }
 

@@ -129,6 +129,8 @@ class Assigner {
     };
     const std::vector<Reg>& order = candidates(piece);
     for (const Hint& hint : hintsFor(piece)) {
+      if (piece.isFrameless && (s_.unitsOf(hint.reg) & s_.function.machine.preserved) != 0)
+        continue;
       if (std::ranges::find(order, hint.reg) != order.end() && isFree(hint.reg)) return hint.reg;
     }
     Reg unsaved;

@@ -50,6 +50,17 @@ bool isVanishedCopy(const State& state, const Instr& instr) {
          state.variableOf[to.virtualIndex()] == state.variableOf[from.virtualIndex()];
 }
 
+// A constant of several instructions that a loop needs again and again is quicker to load.
+bool isBetterReloaded(const State& state, const Piece& piece) {
+  constexpr float kUsesPerDefinition = 32;
+  const Instr* recipe = state.variables[piece.variable].recipe;
+  if (!recipe || state.function.desc(*recipe).lineCount() == 1) return false;
+  float balance = 0;
+  for (const Occurrence& occurrence : piece.occurrences)
+    balance += state.frequencyAt(occurrence.at) * (occurrence.isDef ? -kUsesPerDefinition : 1);
+  return balance > 0;
+}
+
 // Variable i starts as piece i.
 void collectOccurrences(State& state) {
   for (uint32_t reg = 0; reg < state.variableOf.size(); ++reg) {
@@ -67,7 +78,10 @@ void collectOccurrences(State& state) {
       variable.recipe = isRecipe ? &instr : nullptr;
     }
   }
-  for (Piece& piece : state.pieces) std::ranges::sort(piece.occurrences, {}, &Occurrence::at);
+  for (Piece& piece : state.pieces) {
+    std::ranges::sort(piece.occurrences, {}, &Occurrence::at);
+    if (isBetterReloaded(state, piece)) state.variables[piece.variable].recipe = nullptr;
+  }
 }
 
 }  // namespace

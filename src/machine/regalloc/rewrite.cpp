@@ -88,6 +88,7 @@ void allocateRegisters(Function& function, bool check) {
   state.reservedUnits = unitsReservedForFrame(function);
   state.usedUnits = state.occupancy.fixedUnits() & function.machine.preserved;
   regalloc::coalesce(state);
+  regalloc::splitAtFrame(state);
   regalloc::assignRegisters(state);
   const regalloc::Allocation allocation = regalloc::resolve(state);
   if (check) regalloc::check(state, allocation);

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "machine/regalloc/state.h"
+#include "machine/shrink_wrap.h"
 
 namespace dagcc::machine::regalloc {
 namespace {
@@ -141,6 +142,26 @@ SmallVector<PieceId> splitIntoRuns(State& s, PieceId id) {
 }
 
 }  // namespace
+
+void splitAtFrame(State& state) {
+  const IdVector<BlockId, bool> isFrameless = framelessBlocks(state.function);
+  std::vector<Cut> cuts;
+  Ranges frameless;
+  for (const BlockId block : state.function.order) {
+    if (!isFrameless[block]) continue;
+    cuts.push_back({state.live.extents[block], 0});
+    extend(frameless, state.live.extents[block]);
+  }
+  if (cuts.empty()) return;
+  for (const PieceId id : state.pieces.ids()) {
+    const Ranges& ranges = state.pieces[id].ranges;
+    if (!overlap(ranges, frameless)) continue;
+    const bool meetsCall = std::ranges::any_of(
+        ranges, [&](Range range) { return state.live.hasCallIn({range.begin, range.end - 1}); });
+    const PieceId part = meetsCall ? carve(state, id, cuts, 1)[0] : id;
+    state.pieces[part].isFrameless = true;
+  }
+}
 
 SmallVector<PieceId> split(State& state, PieceId id) {
   const Piece& piece = state.pieces[id];

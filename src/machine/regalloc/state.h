@@ -37,6 +37,7 @@ struct Piece {
   // What splitting has already tried: the loops around and including `scope`, and some regions.
   LoopId scope;
   uint8_t regionSplits = 0;
+  bool isFrameless = false;  // A preserved register here would cost a frame.
 };
 
 // Which piece holds each register unit at each position.
@@ -104,6 +105,8 @@ void coalesce(State& state);
 // Gives every piece a register or leaves it at home, splitting as needed.
 void assignRegisters(State& state);
 
+// Parts each variable that lives through a call at the edges on which the frame will be built.
+void splitAtFrame(State& state);
 // Cuts up a piece that found no register, and gives the parts that should try again. A part with
 // `reg` set is sure to find that register free.
 SmallVector<PieceId> split(State& state, PieceId id);

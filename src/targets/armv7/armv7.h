@@ -18,8 +18,12 @@ constexpr dag::Op kSelectOn = dag::targetOp(4);  // flags, if true, if false; a 
 // load after its value, a store before its chain. A `Pre` access is made at the new address.
 constexpr dag::Op kLoadPost = dag::targetOp(5), kLoadPre = dag::targetOp(6);
 constexpr dag::Op kStorePost = dag::targetOp(7), kStorePre = dag::targetOp(8);
+// chain, vector, lane, address, step. Gives the vector with that lane loaded, and the next address.
+constexpr dag::Op kLoadLanePost = dag::targetOp(9);
 // value, amount; a Shift. As the processor does it: by the amount's low byte, even past 31.
-constexpr dag::Op kShiftByByte = dag::targetOp(9);
+constexpr dag::Op kShiftByByte = dag::targetOp(10);
+// The low and high words of a sum, and two factors to add to it. Gives the new low and high words.
+constexpr dag::Op kMulAddWideS = dag::targetOp(11), kMulAddWideU = dag::targetOp(12);
 
 inline constexpr dag::VT kVectorTypes[] = {
     dag::i8.times(16), dag::i16.times(8), dag::i32.times(4), dag::i64.times(2), dag::f32.times(4),
@@ -40,7 +44,10 @@ void addActions(dag::Target& target);
 void foldBaseUpdates(dag::Dag& dag);
 dag::Convention convention();
 void buildFrame(machine::Function& function);
-void polish(machine::Function& function);
+// The two halves of the machine's `polish`, in their order.
+void reuseFlags(machine::Function& function);
+void makeConditional(machine::Function& function);
+void placeLiterals(machine::Function& function);
 machine::AsmSyntax syntax();
 
 }  // namespace dagcc::armv7

@@ -91,9 +91,26 @@ void sortStores(Dag& dag) {
   if (changed) dag.settleAll();
 }
 
+// For each load that only fills a lane in a loop, the node that inserts it. Empty if there is none.
+IdVector<NodeId, Value> findLaneLoads(const Dag& dag) {
+  IdVector<NodeId, Value> insertions;
+  for (const Value node : dag.order()) {
+    if (!dag.isInLoop || dag.op(node) != Op::InsertLane || dag.type(node).laneBits() == 64)
+      continue;
+    const Value load = dag.operand(node, 1);
+    if (dag.op(load) != Op::Load || !dag.hasOneUse(load) || dag[load].memory().isVolatile ||
+        dag[load].memory().type != dag.type(node).lane())
+      continue;
+    insertions.resize(dag.nodeCount());
+    insertions[load.node()] = node;
+  }
+  return insertions;
+}
+
 struct Access {
   Value node;
   Address address;
+  Value insertion;  // The lane of a vector for which alone this loads; it then takes no offset.
   bool isFolded = false;
 };
 
@@ -125,11 +142,13 @@ class Folder {
   bool collect() {
     // A scalar access takes an `add` into its addressing mode for nothing.
     IdVector<NodeId, int32_t> freeUses(dag_.nodeCount());
+    const IdVector<NodeId, Value> insertions = findLaneLoads(dag_);
     for (const Value node : dag_.order()) {
       if (dag_.op(node) != Op::Load && dag_.op(node) != Op::Store && !movesFields(dag_, node))
         continue;
-      if (!isVectorAccess(dag_, node)) ++freeUses[dag_.operands(node).back().node()];
-      accesses_.push_back({node, addressOf(dag_, node)});
+      const Value insertion = insertions.empty() ? Value() : insertions[node.node()];
+      if (!isVectorAccess(dag_, node) && !insertion) ++freeUses[dag_.operands(node).back().node()];
+      accesses_.push_back({node, addressOf(dag_, node), insertion});
     }
     if (accesses_.empty()) return false;
     for (const Value node : dag_.order()) {
@@ -175,9 +194,13 @@ class Folder {
       if (isVectorAccess(dag_, access->node))
         stepTo(*access, access->address.offset + sizeOf(dag_, access->node));
     }
+    // The lanes of one vector hand the pointer on, from the first to the last.
+    for (size_t i = lastAtOffset.size(); i-- > 1;) {
+      if (lastAtOffset[i]->insertion) stepTo(*lastAtOffset[i], lastAtOffset[i - 1]->address.offset);
+    }
     const Access* next = nullptr;
     for (Access* access : lastAtOffset) {
-      if (!isVectorAccess(dag_, access->node)) {
+      if (!isVectorAccess(dag_, access->node) && !access->insertion) {
         // If a later access still needs the old base, moving it would only cost a copy.
         if (!next) foldScalar(*access);
       } else if (!access->isFolded && !movesFields(dag_, access->node)) {
@@ -241,6 +264,9 @@ class Folder {
     const Node original = dag_[access.node];
     Values operands(dag_.operands(access.node));
     if (isPre) operands.back() = increment.base;
+    if (access.insertion)
+      operands = {operands[0], dag_.operand(access.insertion, 0),
+                  dag_.constant(i32, dag_[access.insertion].payload), operands[1]};
     operands.push_back(step);
     if (closesCycle(access.node, operands, increment.node)) {
       dag_.diagnostics.missed("base-update", original.loc,
@@ -258,6 +284,7 @@ class Folder {
 
     dag_.loc = original.loc;
     dag_.sequence = original.sequence;
+    if (access.insertion) return replaceLaneLoad(access, operands, increment);
     const bool isLoad = original.op == Op::Load;
     const Op op = isLoad ? (isPre ? kLoadPre : kLoadPost) : (isPre ? kStorePre : kStorePost);
     const ResultTypes types =
@@ -266,6 +293,16 @@ class Folder {
     const Value newAddress = folded.sibling(isLoad ? 1 : 0);
     const Values results = isLoad ? Values{folded, folded.sibling(2)} : Values{folded.sibling(1)};
     dag_.replace(access.node, results);
+    dag_.replace(increment.node, {&newAddress, 1});
+  }
+
+  void replaceLaneLoad(const Access& access, const Values& operands, const Increment& increment) {
+    const Value folded = dag_.node(kLoadLanePost, {dag_.type(access.insertion), i32}, operands,
+                                   dag_[access.node].payload);
+    const Value newAddress = folded.sibling(1);
+    dag_.replace(access.insertion, {&folded, 1});
+    // The load has no user left, but the search for cycles must still find where it went.
+    dag_.replace(access.node, {&folded, 1});
     dag_.replace(increment.node, {&newAddress, 1});
   }
 

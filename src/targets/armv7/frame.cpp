@@ -33,7 +33,8 @@ void reachFar(const Emitter& emit, Instr instr, unsigned position, Reg base, int
   const bool borrows = !loadsCore && free == 0;
   const Reg borrowed = first.reg() == kIp ? r(0) : kIp;
   const Reg scratch = loadsCore ? first.reg() : borrows ? borrowed : r(floorLog2(free));
-  if (borrows) emit(PUSH, {static_cast<int64_t>(unitsOf(scratch))});
+  const auto units = static_cast<int64_t>(unitsOf(scratch));
+  if (borrows) emit(PUSH, {units, Operand(Operand::Reads, 0, units)});
   if (borrows && base == kSp) offset += 4;
 
   const auto accepts = function.desc(instr).operands[position + 1].accepts;
@@ -44,7 +45,7 @@ void reachFar(const Emitter& emit, Instr instr, unsigned position, Reg base, int
   function.operands(instr)[position].setReg(scratch);
   function.operands(instr)[position + 1].value = rest;
   emit.out.push_back(instr);
-  if (borrows) emit(POP, {static_cast<int64_t>(unitsOf(scratch))});
+  if (borrows) emit(POP, {units, Operand(Operand::Writes, 0, units)});
 }
 
 struct Layout {

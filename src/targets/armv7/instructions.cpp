@@ -28,6 +28,8 @@ constexpr OperandSpecs kRs{kOut, kIn, kIn, imm(), imm(isShiftAmount)};
 constexpr OperandSpecs kRsr{kOut, kIn, kIn, imm(), kIn};
 constexpr OperandSpecs kCompareRs{kIn, kIn, imm(), imm(isShiftAmount)};
 constexpr OperandSpecs kField{kOut, kIn, imm(), imm(isFieldWidth)};
+constexpr OperandSpecs kUpdateIf{kOut, tiedTo(0), kByte, imm()};
+constexpr OperandSpecs kWideAccumulate{kOut, kOut, tiedTo(0), tiedTo(1), kIn, kIn};
 // The last operand is the width of a lane or, for an access, the payload of its node.
 constexpr OperandSpecs kLanes1{def(), use(), imm()}, kLanes2{def(), use(), use(), imm()};
 constexpr OperandSpecs kAccumulate{def(), tiedTo(0), use(), use(), imm()};
@@ -79,15 +81,15 @@ constexpr InstrDesc kInstrs[] = {
     {BICrr,  "bic{:if} {0}, {1}, {2}",                 kRr},
     {BICrs,  "bic{:if} {0}, {1}, {2}, {3:shift} #{4}", kRs, 0, 2},
     {BICrsr, "bic{:if} {0}, {1}, {2}, {3:shift} {4}",  kRsr, 0, 3},
-    {CMPri,  "cmp {0}, #{1:bits}",           {kIn, kByte}, kSetsFlags},
-    {CMPrr,  "cmp {0}, {1}",                 {kIn, kIn}, kSetsFlags},
-    {CMPrs,  "cmp {0}, {1}, {2:shift} #{3}", kCompareRs, kSetsFlags, 2},
-    {CMPrsr, "cmp {0}, {1}, {2:shift} {3}",  {kIn, kIn, imm(), kIn}, kSetsFlags, 3},
-    {TSTri,  "tst {0}, #{1:bits}",           {kIn, kByte}, kSetsFlags},
-    {TSTrr,  "tst {0}, {1}",                 {kIn, kIn}, kSetsFlags},
-    {TSTrs,  "tst {0}, {1}, {2:shift} #{3}", kCompareRs, kSetsFlags, 2},
-    {TSTrsr, "tst {0}, {1}, {2:shift} {3}",  {kIn, kIn, imm(), kIn}, kSetsFlags, 3},
-    {CMNri,  "cmn {0}, #{1:bits}",           {kIn, kByte}, kSetsFlags},
+    {CMPri,  "cmp{:if} {0}, #{1:bits}",           {kIn, kByte}, kSetsFlags},
+    {CMPrr,  "cmp{:if} {0}, {1}",                 {kIn, kIn}, kSetsFlags},
+    {CMPrs,  "cmp{:if} {0}, {1}, {2:shift} #{3}", kCompareRs, kSetsFlags, 2},
+    {CMPrsr, "cmp{:if} {0}, {1}, {2:shift} {3}",  {kIn, kIn, imm(), kIn}, kSetsFlags, 3},
+    {TSTri,  "tst{:if} {0}, #{1:bits}",           {kIn, kByte}, kSetsFlags},
+    {TSTrr,  "tst{:if} {0}, {1}",                 {kIn, kIn}, kSetsFlags},
+    {TSTrs,  "tst{:if} {0}, {1}, {2:shift} #{3}", kCompareRs, kSetsFlags, 2},
+    {TSTrsr, "tst{:if} {0}, {1}, {2:shift} {3}",  {kIn, kIn, imm(), kIn}, kSetsFlags, 3},
+    {CMNri,  "cmn{:if} {0}, #{1:bits}",           {kIn, kByte}, kSetsFlags},
     {ADDSri, "adds {0}, {1}, #{2:bits}", kRi, kSetsFlags},
     {ADDSrr, "adds {0}, {1}, {2}",       kRr, kSetsFlags},
     {SUBSri, "subs {0}, {1}, #{2:bits}", kRi, kSetsFlags},
@@ -97,6 +99,12 @@ constexpr InstrDesc kInstrs[] = {
     {ANDSrr, "ands {0}, {1}, {2}",       kRr, kSetsFlags},
     {ORRSrr, "orrs {0}, {1}, {2}",       kRr, kSetsFlags},
     {MOVSr,  "movs {0}, {1}",            kR, kSetsFlags},
+    {ADDSrs, "adds {0}, {1}, {2}, {3:shift} #{4}", kRs, kSetsFlags, 2},
+    {SUBSrs, "subs {0}, {1}, {2}, {3:shift} #{4}", kRs, kSetsFlags, 2},
+    {ANDSrs, "ands {0}, {1}, {2}, {3:shift} #{4}", kRs, kSetsFlags, 2},
+    {EORSrr, "eors {0}, {1}, {2}",       kRr, kSetsFlags},
+    {BICSri, "bics {0}, {1}, #{2:bits}", kRi, kSetsFlags},
+    {SHIFTSi, "{2:shift}s {0}, {1}, #{3}", {kOut, kIn, imm(), imm(isShiftAmount)}, kSetsFlags},
     {ADCri,  "adc {0}, {1}, #{2:bits}",  kRi, kReadsFlags},
     {ADCrr,  "adc {0}, {1}, {2}",        kRr, kReadsFlags},
     {SBCri,  "sbc {0}, {1}, #{2:bits}",  kRi, kReadsFlags},
@@ -115,8 +123,11 @@ constexpr InstrDesc kInstrs[] = {
     {MOVWT,  "movw{:if} {0}, #{1:low}\n"
              "movt{:if} {0}, #{1:high}",       {kOut, imm()}, kConstant},
     {MOVCCr, "mov{3:cond} {0}, {2}",           {kOut, tiedTo(0), kIn, imm()}, kReadsFlags},
-    {MOVCCi, "mov{3:cond} {0}, #{2:bits}",     {kOut, tiedTo(0), kByte, imm()}, kReadsFlags},
-    {MVNCCi, "mvn{3:cond} {0}, #{2:bits}",     {kOut, tiedTo(0), kByte, imm()}, kReadsFlags},
+    {MOVCCi, "mov{3:cond} {0}, #{2:bits}",     kUpdateIf, kReadsFlags},
+    {MVNCCi, "mvn{3:cond} {0}, #{2:bits}",     kUpdateIf, kReadsFlags},
+    {ADDCCi, "add{3:cond} {0}, {1}, #{2:bits}", kUpdateIf, kReadsFlags},
+    {SUBCCi, "sub{3:cond} {0}, {1}, #{2:bits}", kUpdateIf, kReadsFlags},
+    {ORRCCi, "orr{3:cond} {0}, {1}, #{2:bits}", kUpdateIf, kReadsFlags},
     {ADDslot,     "add{:if} {0}, {1}, #{2}",   {kOut, base(), kByte}, kConstant},
     {ADDoutgoing, "add{:if} {0}, {1}, #{2}",   {kOut, base(), kByte}},
     {ADDRESS,    "movw{:if} {0}, #:lower16:{1}\n"
@@ -135,6 +146,8 @@ constexpr InstrDesc kInstrs[] = {
     {MLS,   "mls{:if} {0}, {1}, {2}, {3}",   {kOut, kIn, kIn, kIn}, 0, 4},
     {UMULL, "umull{:if} {0}, {1}, {2}, {3}", {kOut, kOut, kIn, kIn}, 0, 5},
     {SMULL, "smull{:if} {0}, {1}, {2}, {3}", {kOut, kOut, kIn, kIn}, 0, 5},
+    {UMLAL, "umlal{:if} {0}, {1}, {4}, {5}", kWideAccumulate, 0, 5},
+    {SMLAL, "smlal{:if} {0}, {1}, {4}, {5}", kWideAccumulate, 0, 5},
     {SMMUL, "smmul{:if} {0}, {1}, {2}",      kRr, 0, 5},
     {UXTH,  "uxth{:if} {0}, {1}",            kR},
     {SXTB,  "sxtb{:if} {0}, {1}",            kR},
@@ -186,6 +199,8 @@ constexpr InstrDesc kInstrs[] = {
     {VLDM,     "vldmia {1}!, {{0}}", kLoadUpdate, kLoads, 4},
     {VSTM,     "vstmia {0}!, {{1}}", kStoreUpdate, kStores},
     {VLD1lane, "vld1.{3} {{1:lane}}, [{4}]", {def(), tiedTo(0), imm(), imm(), kIn}, kLoads, 4},
+    {VLD1lanereg, "vld1.{4} {{2:lane}}, [{1}], {6}",
+                  {def(), kOut, tiedTo(0), imm(), imm(), tiedTo(1), kIn}, kLoads, 4},
     {VLD1all,  "vld1.{2} {{0:all-lanes}}, [{1}]", {def(), kIn, imm()}, kLoads, 4},
     {VST1lane, "vst1.{2} {{0:lane}}, [{3}]", {use(), imm(), imm(), kIn}, kStores},
     {VLD2,  "vld2.{4:element} {{0}, {1}}, [{2}]!",           kLoad2, kLoads, 5},
@@ -232,6 +247,9 @@ constexpr InstrDesc kInstrs[] = {
                     "movt {1}, #:upper16:({2}-(.+12))\n"
                     "add {1}, pc, {1}\n"
                     "vldr {0}, [{1}]",        {def(DPR), kOut, label()}, kConstant, 6},
+    {VLDRliteral, "vldr {0}, {1}",            {def(), label()}, kConstant, 4},
+    {LITERALs, "{0}:\n.4byte {1:hex}",        {label(), imm()}},
+    {LITERALd, "{0}:\n.4byte {1:hex}\n.4byte {2:hex}", {label(), imm(), imm()}},
     {VMOVsr,  "vmov{:if} {0}, {1}",           {def(SPR), kIn}, 0, 2},
     {VMOVrs,  "vmov{:if} {0}, {1}",           {kOut, use(SPR)}, 0, 2},
     {VMOVdrr, "vmov{:if} {0}, {1}, {2}",      {def(DPR), kIn, kIn}, 0, 2},
@@ -323,6 +341,9 @@ constexpr InstrDesc kInstrs[] = {
     // pc reads as the address of the second instruction on, so one word is skipped.
     {TABLE,    "ldr pc, [pc, {0}, lsl #2]\nnop{1:words}",    {kIn, label()}, kJumps},
     {TABLEpic, "add pc, pc, {0}, lsl #2\nnop{1:branches}",   {kIn, label()}, kJumps},
+    // Here that word is the way on for an index that is out of range.
+    {TABLEif,    "ldr{:if} pc, [pc, {0}, lsl #2]\nb {2}{1:words}",  {kIn, label(), label()}, kJumps},
+    {TABLEifpic, "add{:if} pc, pc, {0}, lsl #2\nb {2}{1:branches}", {kIn, label(), label()}, kJumps},
     {RET,      "bx{:if} lr",          {}, kJumps | kLeaves},
     {POPRET,   "pop{:if} {{0:core}}", {imm()}, kJumps | kLeaves | kLoads},
     {BL,       "bl {0}",              {label()}, kCalls | kSetsFlags},

@@ -38,20 +38,23 @@ enum Opcode : machine::Opcode {
   EORri, EORrr, EORrs, EORrsr,  BICri, BICrr, BICrs, BICrsr,
   CMPri, CMPrr, CMPrs, CMPrsr,  TSTri, TSTrr, TSTrs, TSTrsr,  CMNri,
   ADDSri, ADDSrr, SUBSri, SUBSrr, RSBSri, ANDSri, ANDSrr, ORRSrr, MOVSr,
+  ADDSrs, SUBSrs, ANDSrs, EORSrr, BICSri, SHIFTSi,
   ADCri, ADCrr, SBCri, SBCrr, RSCri, SBCSri, SBCSrr,
   MOVr, MVNr, SHIFTi, SHIFTr, MOVi, MVNi, MOVW, MOVWT, MOVCCr, MOVCCi, MVNCCi,
+  ADDCCi, SUBCCi, ORRCCi,
   ADDslot, ADDoutgoing, ADDRESS, ADDRESSpic, ADDRESSgot,
-  MUL, MLA, MLS, UMULL, SMULL, SMMUL,
+  MUL, MLA, MLS, UMULL, SMULL, UMLAL, SMLAL, SMMUL,
   UXTH, SXTB, SXTH, UXTAB, UXTAH, SXTAB, SXTAH, UBFX, SBFX, BFC, CLZ, RBIT, REV,
 
   LDR, LDRB, LDRH, LDRSB, LDRSH, STR, STRB, STRH, LDRr, LDRrs, STRr, STRrs,
   LDRpre, LDRpost, LDRpostr, STRpre, STRpost, STRpostr,
   VLDR, VSTR, VLDRq, VSTRq, VLD1, VLD1fixed, VLD1reg, VST1, VST1fixed, VST1reg,
-  VLDM, VSTM, VLD1lane, VLD1all, VST1lane,
+  VLDM, VSTM, VLD1lane, VLD1lanereg, VLD1all, VST1lane,
   VLD2, VLD3, VLD4, VLD2q, VLD3q, VLD4q, VST2, VST3, VST4, VST2q, VST3q, VST4q,
 
   VADDf, VSUBf, VMULf, VDIVf, VMLAf, VMLSf, VNMLSf, VNEGf, VABSf, VSQRTf, VCMP, VCMPzero,
   VMOVs, VMOVd, VMOVCC, VMOVsi, VMOVdi, VMOVsconst, VLDRpooled, VLDRpooledpic,
+  VLDRliteral, LITERALs, LITERALd,
   VMOVsr, VMOVrs, VMOVdrr, VMOVrrd, VCVTds, VCVTsd, VCVTfs, VCVTfu, VCVTsf, VCVTuf,
 
   VADD, VSUB, VMUL, VMLA, VMLS, VNEG, VABS, VMINs, VMINu, VMAXs, VMAXu, VCEQ, VCGTs, VCGTu, VCGEs,
@@ -61,9 +64,13 @@ enum Opcode : machine::Opcode {
   VMOVL, VSHLL, VADDL, VSUBL, VADDW, VSUBW, VMULL, VMLAL, VMLSL, VMOVN, VMOVNq, VSHRN, VSHRNq,
   VDUP, VDUPs, VGETu, VGET32, VSET, VGETs, VSETs, VGETd, VSETd, VJOIN,
 
-  B, BCC, TABLE, TABLEpic, RET, POPRET, BL, BLX, Btail, BXtail, PUSH, POP, VPUSH, VPOP, TRAP, TRAPend,
+  B, BCC, TABLE, TABLEpic, TABLEif, TABLEifpic, RET, POPRET, BL, BLX, Btail, BXtail,
+  PUSH, POP, VPUSH, VPOP, TRAP, TRAPend,
 };
 // clang-format on
+
+// Of integers.
+constexpr bool isComparison(machine::Opcode opcode) { return opcode >= CMPri && opcode <= CMNri; }
 
 std::span<const machine::InstrDesc> instructions();
 

@@ -28,6 +28,12 @@ bool fieldFits(const Dag& dag, Value node) {
   return dag[dag.operand(shift, 1)].payload + width <= 32;
 }
 
+bool isAwkwardMask(const Dag& dag, Value value) {
+  const int64_t mask = *dag.constantValue(value);
+  return !isRotatedByte(mask) && !isRotatedByte(~mask) && lowMaskWidth(mask) == 0 &&
+         gapWidth(mask) == 0;
+}
+
 // A relocation of `movw` holds its offset in 16 signed bits.
 bool isNearOffset(const Dag& dag, Value value) { return fitsSigned(*dag.constantValue(value), 15); }
 
@@ -65,6 +71,8 @@ void addForms(Target& target, std::string_view name, VT type, machine::Opcode fi
 
 void addArithmetic(Target& target) {
   addForms(target, "add", i32, ADDri, [](const Tree& second) { return add(x, second); });
+  // Of two shifts, take in the one that then goes.
+  target.add("reverse-sub", i32, sub(oneUse(shl(y, n)), x), emit(RSBrs, {x, y, kLsl, n}));
   addForms(target, "sub", i32, SUBri, [](const Tree& second) { return sub(x, second); });
   addForms(target, "reverse-sub", i32, RSBri, [](const Tree& second) { return sub(second, x); });
   target.add("add-negative", i32, add(x, n), emit(SUBri, {x, apply(negative, n)}));
@@ -79,6 +87,8 @@ void addArithmetic(Target& target) {
   target.add("mul-high", i32, binary(Op::MulHighS, x, y), emit(SMMUL, {x, y}));
   target.add("mul-wide", i32, binary(Op::MulWideS, x, y), emit(SMULL, {x, y}));
   target.add("mul-wide", i32, binary(Op::MulWideU, x, y), emit(UMULL, {x, y}));
+  target.add("mul-add-wide", i32, Tree(kMulAddWideS, {x, y, z, w}), emit(SMLAL, {x, y, z, w}));
+  target.add("mul-add-wide", i32, Tree(kMulAddWideU, {x, y, z, w}), emit(UMLAL, {x, y, z, w}));
 }
 
 // In each, x and y are the left operand's low and high words.
@@ -134,6 +144,9 @@ void addBitOperations(Target& target) {
   }
 
   for (const auto& [op, kind] : kShifts) {
+    // A mask that takes a register anyway can be the operand that is not shifted.
+    target.add("and", i32, bitAnd(oneUse(binary(op, y, m)), Tree(n).when(isAwkwardMask)),
+               emit(ANDrs, {n, y, kind, m}));
     target.add("shift", i32, binary(op, x, n), emit(SHIFTi, {x, kind, n}));
     target.add("shift", i32, binary(op, x, y), emit(SHIFTr, {x, kind, y}));
     // The instruction reads only the low byte of its amount.
@@ -159,6 +172,10 @@ void addControl(Target& target) {
   target.add("select-constant", i32, selectOn(n, y), emit(MOVCCi, {y, n, root}));
   target.add("select-constant", i32, selectOn(n, y), emit(MVNCCi, {y, apply(inverse, n), root}));
   target.add("select", i32, selectOn(x, y), emit(MOVCCr, {y, x, root}));
+  const Tree truth = oneUse(selectOn(1, 0)).as(inner);
+  target.add("add-truth", i32, add(x, truth), emit(ADDCCi, {x, 1, inner}));
+  target.add("sub-truth", i32, sub(x, truth), emit(SUBCCi, {x, 1, inner}));
+  target.add("or-truth", i32, bitOr(x, truth), emit(ORRCCi, {x, 1, inner}));
 
   target.add("branch", kFlags, unary(kBranchOn, w), emit(BCC, {root, taken()}));
   target.add("jump-table", i32, unary(Op::JumpTable, x),

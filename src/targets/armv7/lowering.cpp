@@ -115,7 +115,8 @@ Values lowerWideShift(Dag& dag, Value shift) {
   const Value from = dag.half(dag.operand(shift, 0), isLeft ? 0 : 1);
   const Value to = dag.half(dag.operand(shift, 0), isLeft ? 1 : 0);
   const auto by = [&](Shift kind, Value value, Value count) {
-    return dag.make(kShiftByByte, i32, {value, count}, kind);
+    return dag.constantValue(value) == 0 ? value
+                                         : dag.make(kShiftByByte, i32, {value, count}, kind);
   };
   const Shift kind = isLeft ? kLsl : op == Op::LShr ? kLsr : kAsr;
   const Value rest = dag.binary(Op::Sub, dag.constant(i32, 32), amount);
@@ -131,6 +132,21 @@ Values lowerWideShift(Dag& dag, Value shift) {
                    : dag.binary(Op::Or, within, across);
   const Value emptied = by(kind, from, amount);
   return {dag.make(Op::Join, i64, {isLeft ? emptied : filled, isLeft ? filled : emptied})};
+}
+
+Values fuseWideProduct(Dag& dag, Value sum) {
+  for (const unsigned side : {0, 2}) {
+    const Value product = dag.operand(sum, side);
+    const Op op = dag.op(product);
+    if ((op != Op::MulWideS && op != Op::MulWideU) || product.result() != 0 ||
+        dag.operand(sum, side + 1) != product.sibling(1) || dag[product].uses > 2)
+      continue;
+    const Value fused = dag.make(op == Op::MulWideS ? kMulAddWideS : kMulAddWideU, {i32, i32},
+                                 {dag.operand(sum, 2 - side), dag.operand(sum, 3 - side),
+                                  dag.operand(product, 0), dag.operand(product, 1)});
+    return {fused, fused.sibling(1)};
+  }
+  return {};
 }
 
 // NEON multiplies into 64-bit lanes only from 32-bit ones. Any other product is done lane by lane.
@@ -165,6 +181,7 @@ constexpr Routine kRoutines[] = {
 void addActions(Target& target) {
   target.custom(Op::SetCC, i32, lowerCompare);
   target.custom(Op::CompareWide, i32, lowerWideCompare);
+  target.custom(Op::AddWide, i32, fuseWideProduct);
   target.custom(Op::BranchIf, i32, lowerBranch);
   for (const VT type : {i32, f32, f64}) target.custom(Op::Select, type, lowerSelect);
   for (const Op op : {Op::Shl, Op::LShr, Op::AShr}) target.custom(op, i64, lowerWideShift);

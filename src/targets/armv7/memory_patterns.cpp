@@ -89,11 +89,33 @@ void addVector(Target& target, VT type) {
   target.add("access-slot", type, store(y, slot).when(isWordAligned), emit(VSTR, {y, x, 0}));
 }
 
+// A load that is done by the insertion has to wait for the vector. That is impossible if the vector
+// comes from memory as it is after a later store.
+bool canWaitForVector(const Dag& dag, Value insertion) {
+  constexpr size_t kMostSearched = 128;
+  const Value load = dag.operand(insertion, 1);
+  if (dag.op(load) != Op::Load) return false;
+  SmallVector<Value, 16> needed{dag.operand(insertion, 0).sibling(0)};
+  for (size_t i = 0; i < needed.size(); ++i) {
+    const Value node = needed[i];
+    if (dag.is(node, kChained) &&
+        (dag[node].givesChain() || dag.operand(node, 0) != dag.operand(load, 0)))
+      return false;
+    for (const Value operand : dag.dataOperands(node)) {
+      if (!needed.contains(operand.sibling(0))) needed.push_back(operand.sibling(0));
+    }
+    if (needed.size() > kMostSearched) return false;
+  }
+  return true;
+}
+
 void addLaneAccesses(Target& target, VT type) {
   const int64_t bits = type.laneBits();
   const Tree loaded = oneUse(load(y)).accessing(type.lane());
-  target.add("lane-load", type, binary(Op::InsertLane, x, loaded),
+  target.add("lane-load", type, binary(Op::InsertLane, x, loaded).when(canWaitForVector),
              emit(VLD1lane, {x, root, bits, y}));
+  target.add("lane-load-stride", type, Tree(kLoadLanePost, {x, n, y, z}),
+             emit(VLD1lanereg, {x, n, bits, y, z}));
   target.add("splat-load", type, splat(loaded), emit(VLD1all, {y, bits}));
   const Tree lane = unary(Op::ExtractLane, typed(type, x)).as(inner);
   target.add("lane-store", type.isFloat() ? f32 : i32, store(lane, y).accessing(type.lane()),

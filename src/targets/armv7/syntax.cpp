@@ -125,6 +125,7 @@ constexpr Modifier kModifiers[] = {
      }},
     {"f32", [](AsmPrinter& p, Operands o) { printFloat(p, o, 32); }},
     {"f64", [](AsmPrinter& p, Operands o) { printFloat(p, o, 64); }},
+    {"hex", [](AsmPrinter& p, Operands o) { append(p.out, "{:#x}", o[0].value); }},
     {"words", [](AsmPrinter& p, Operands o) { printTable(p, o, "\n\t.word "); }},
     {"branches", [](AsmPrinter& p, Operands o) { printTable(p, o, "\n\tb "); }},
 };

@@ -15,7 +15,10 @@ constexpr dag::OpInfo kOwnOps[] = {
     {kLoadPre, "load_pre", dag::kAccess},
     {kStorePost, "store_post", dag::kAccess},
     {kStorePre, "store_pre", dag::kAccess},
+    {kLoadLanePost, "load_lane_post", dag::kAccess},
     {kShiftByByte, "shift_by_byte", dag::kHasNumber},
+    {kMulAddWideS, "mul_add_wide_s"},
+    {kMulAddWideU, "mul_add_wide_u"},
 };
 
 machine::PhysicalRegister describe(Reg reg) {
@@ -25,6 +28,11 @@ machine::PhysicalRegister describe(Reg reg) {
   machine::ClassId cls = QPR;
   while (reg.id < kFirst[cls].id) --cls;
   return {"rsdq"[cls] + std::to_string(reg.id - kFirst[cls].id), unitsOf(reg), cls};
+}
+
+void polish(machine::Function& function) {
+  reuseFlags(function);
+  makeConditional(function);
 }
 
 machine::Machine makeMachine() {
@@ -40,6 +48,7 @@ machine::Machine makeMachine() {
                            .stackAlign = 8,
                            .buildFrame = buildFrame,
                            .polish = polish,
+                           .polishLaidOut = placeLiterals,
                            .syntax = syntax()};
   for (uint32_t id = 0; id < kRegisterCount; ++id) machine.registers.push_back(describe({id}));
   // Doubles and vectors start from the top, which leaves the s registers to floats.

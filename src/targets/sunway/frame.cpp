@@ -63,8 +63,7 @@ void transferSaved(const Emitter& emit, const Layout& layout, Opcode forInteger,
   }
 }
 
-void emitPrologue(const Emitter& emit, const Layout& layout, bool needsGp) {
-  if (needsGp) emit(SETGP, {});
+void emitPrologue(const Emitter& emit, const Layout& layout) {
   addConstant(emit, kStackPointer, kStackPointer, -layout.firstStep);
   transferSaved(emit, layout, STL, FSTD);
   if (layout.plan.hasFramePointer) emit(MOV, {kFramePointer, kStackPointer});
@@ -77,7 +76,16 @@ void emitPrologue(const Emitter& emit, const Layout& layout, bool needsGp) {
     emit(AND, {kStackPointer, kStackPointer, kScratch});
   }
   if (layout.plan.hasBasePointer) emit(MOV, {kBasePointer, kStackPointer});
-  emit(PROLOGUE, {int64_t{needsGp ? 1 : 0}});
+}
+
+// A caller that shares our gp skips the first two instructions, so these must set it.
+void markEntry(machine::Function& function, size_t prologueLength) {
+  const bool needsGp = usesGp(function);
+  const SourceLoc loc = function.module[function.global].loc;
+  std::vector<Instr>& entry = function.blocks[function.order.front()].instrs;
+  const machine::Operand flag(int64_t{needsGp ? 1 : 0});
+  entry.insert(entry.begin() + prologueLength, function.make(PROLOGUE, {&flag, 1}, loc));
+  if (needsGp) entry.insert(entry.begin(), function.make(SETGP, {}, loc));
 }
 
 void emitEpilogue(const Emitter& emit, const Layout& layout, Instr leave) {
@@ -97,10 +105,10 @@ void buildFrame(machine::Function& function) {
   const Layout layout = layOut(function);
   function.frame.size = layout.firstStep + (layout.plan.hasFramePointer ? 0 : layout.secondStep);
   machine::resolveSlots(function, layout.plan, reachFar);
-  const bool needsGp = usesGp(function);
-  machine::addPrologueAndEpilogues(
-      function, [&](const Emitter& emit) { emitPrologue(emit, layout, needsGp); },
+  const size_t atEntry = machine::addPrologueAndEpilogues(
+      function, [&](const Emitter& emit) { emitPrologue(emit, layout); },
       [&](const Emitter& emit, Instr leave) { emitEpilogue(emit, layout, leave); });
+  markEntry(function, atEntry);
 }
 
 }  // namespace dagcc::sunway

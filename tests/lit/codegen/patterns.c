@@ -60,3 +60,22 @@ void count_down(volatile int *p, int n) {
 // ARM-LABEL: count_down:
 // ARM:       subs r1, r1, #1
 // ARM-NEXT:  bne
+
+long long accumulate(long long sum, int a, int b) { return sum + (long long)a * b; }
+// ARM-LABEL: accumulate:
+// ARM-NEXT:  smlal r0, r1, r2, r3
+
+long long twice(long long x) { return x << 1; }
+// ARM-LABEL: twice:
+// ARM-NEXT:  adds r0, r0, r0
+// ARM-NEXT:  adc r1, r1, r1
+
+unsigned odd_bits(unsigned x) { return x >> 1 & 0x55555555; }
+// ARM-LABEL: odd_bits:
+// ARM:       and r0, {{r[0-9]+}}, r0, lsr #1
+
+// The last word overlaps the one before.
+void copy_seven(char *to, const char *from) { __builtin_memcpy(to, from, 7); }
+// ARM-LABEL: copy_seven:
+// ARM:       ldr {{.*}}, [r1, #3]
+// ARM-NOT:   strb

@@ -1,0 +1,32 @@
+// The small variables of a file lie side by side, at the start of their sections. So a function
+// needs the address of only one, its *anchor*, and reaches the others by offsets:
+//
+//     movw r3, #:lower16:head;  movt r3, #:upper16:head
+//     ldr r0, [r3]              @ head
+//     ldr r1, [r3, #4]          @ tail
+//
+// A function's own static variables are left out, so that adding one moves no other function's.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "ir/module.h"
+
+namespace dagcc::machine {
+
+// The directive that opens a variable's section.
+std::string_view sectionOf(const ir::Global& variable);
+bool isZero(const ir::Initializer& value);
+
+struct Place {
+  bool isInBss = false;
+  uint64_t offset = 0;
+
+  auto operator<=>(const Place&) const = default;
+};
+// It holds if the variables that have a place are printed first, in the module's order.
+using Neighbours = IdVector<ir::GlobalId, std::optional<Place>>;
+Neighbours placeNeighbours(const ir::Module& module);
+
+}  // namespace dagcc::machine

@@ -1,0 +1,121 @@
+// Drops the comparisons whose flags can be had for nothing, once registers are allocated:
+//
+//  - One with zero, if the instruction that made the value can set the flags.
+//  - One that repeats the last, even if that was in an earlier block.
+//
+// Until the second of these, no flags live from one block to the next.
+#include <algorithm>
+
+#include "targets/armv7/armv7.h"
+
+namespace dagcc::armv7 {
+namespace {
+
+using machine::BlockId;
+using machine::Function;
+using machine::Instr;
+using machine::Operand;
+
+constexpr std::pair<Opcode, Opcode> kFlagSetting[] = {
+    {ADDri, ADDSri}, {ADDrr, ADDSrr}, {ADDrs, ADDSrs}, {SUBri, SUBSri},   {SUBrr, SUBSrr},
+    {SUBrs, SUBSrs}, {RSBri, RSBSri}, {ANDri, ANDSri}, {ANDrr, ANDSrr},   {ANDrs, ANDSrs},
+    {ORRrr, ORRSrr}, {EORrr, EORSrr}, {BICri, BICSri}, {SHIFTi, SHIFTSi}, {MOVr, MOVSr}};
+
+// What each condition becomes when the two sides of its comparison change places.
+constexpr std::pair<Condition, Condition> kMirrored[] = {
+    {kEq, kEq}, {kNe, kNe}, {kHs, kLs}, {kLs, kHs}, {kLo, kHi},
+    {kHi, kLo}, {kGe, kLe}, {kLe, kGe}, {kLt, kGt}, {kGt, kLt}};
+
+// The conditions of all that read the present flags, or nothing if one reads the carry as a number.
+std::optional<SmallVector<Operand*>> conditionsIn(Function& fn, std::span<const Instr> following) {
+  SmallVector<Operand*> conditions;
+  for (const Instr& instr : following) {
+    const machine::InstrDesc& desc = fn.desc(instr);
+    if (desc.has(machine::kReadsFlags)) {
+      if (desc.text.find(":cond}") == std::string_view::npos) return std::nullopt;
+      conditions.push_back(&fn.operands(instr)[instr.opcode == BCC ? 0 : 3]);
+    }
+    if (desc.has(machine::kSetsFlags)) break;
+  }
+  return conditions;
+}
+
+// Arithmetic sets N and Z as the comparison would, but not C and V.
+bool readsOnlySignAndZero(Function& fn, std::span<const Instr> following) {
+  const auto conditions = conditionsIn(fn, following);
+  return conditions && std::ranges::all_of(*conditions, [](const Operand* condition) {
+           return (condition->value & ~1) == kEq || (condition->value & ~1) == kMi;
+         });
+}
+
+bool setFlagsEarlier(const Function& fn, std::span<Instr> preceding, Reg compared) {
+  for (size_t i = preceding.size(); i-- > 0;) {
+    Instr& instr = preceding[i];
+    if (fn.desc(instr).has(machine::kSetsFlags | machine::kReadsFlags)) return false;
+    const bool copiesIt = instr.opcode == MOVr && fn.operands(instr)[1].reg() == compared;
+    if (!copiesIt && (fn.unitsWritten(instr) & unitsOf(compared)) == 0) continue;
+    const auto* twin =
+        std::ranges::find(kFlagSetting, instr.opcode, &std::pair<Opcode, Opcode>::first);
+    if (twin == std::end(kFlagSetting)) return false;
+    instr.opcode = twin->second;
+    return true;
+  }
+  return false;
+}
+
+void dropComparesWithZero(Function& fn, std::vector<Instr>& instrs) {
+  for (size_t i = instrs.size(); i-- > 0;) {
+    if (instrs[i].opcode != CMPri || fn.operands(instrs[i])[1].value != 0) continue;
+    if (readsOnlySignAndZero(fn, std::span(instrs).subspan(i + 1)) &&
+        setFlagsEarlier(fn, std::span(instrs).first(i), fn.operands(instrs[i])[0].reg()))
+      instrs.erase(instrs.begin() + i);
+  }
+}
+
+bool mirrorConditions(Function& fn, std::span<const Instr> following) {
+  const auto rowOf = [](const Operand* condition) {
+    return std::ranges::find(kMirrored, condition->value, &std::pair<Condition, Condition>::first);
+  };
+  const auto conditions = conditionsIn(fn, following);
+  if (!conditions || std::ranges::count(*conditions, std::end(kMirrored), rowOf) != 0) return false;
+  for (Operand* condition : *conditions) condition->value = rowOf(condition)->second;
+  return true;
+}
+
+// Whether the flags of `last` can serve the readers of the first of `instrs`, which they then do.
+bool standsIn(Function& fn, const Instr& last, std::span<const Instr> instrs) {
+  if (instrs[0].opcode != last.opcode) return false;
+  const std::span<const Operand> old = fn.operands(last);
+  const std::span<const Operand> now = fn.operands(instrs[0]);
+  if (std::ranges::equal(old, now, &Operand::sameAs)) return true;
+  return last.opcode == CMPrr && old[0].sameAs(now[1]) && old[1].sameAs(now[0]) &&
+         mirrorConditions(fn, instrs.subspan(1));
+}
+
+// `last` is the comparison whose flags still hold, and whose registers are unchanged.
+void dropRepeatedCompares(Function& fn, std::vector<Instr>& instrs, std::optional<Instr>& last) {
+  for (size_t i = 0; i < instrs.size(); ++i) {
+    while (last && standsIn(fn, *last, std::span(instrs).subspan(i)))
+      instrs.erase(instrs.begin() + i);
+    if (isComparison(instrs[i].opcode)) {
+      last = instrs[i];
+    } else if (last && (fn.desc(instrs[i]).has(machine::kSetsFlags) ||
+                        (fn.unitsWritten(instrs[i]) & fn.unitsRead(*last)) != 0)) {
+      last.reset();
+    }
+  }
+}
+
+}  // namespace
+
+void reuseFlags(Function& function) {
+  IdVector<BlockId, std::optional<Instr>> lastCompare(function.blocks.size());
+  for (const BlockId id : function.order) {
+    machine::Block& block = function.blocks[id];
+    dropComparesWithZero(function, block.instrs);
+    if (block.preds.size() == 1) lastCompare[id] = lastCompare[block.preds[0]];
+    dropRepeatedCompares(function, block.instrs, lastCompare[id]);
+  }
+}
+
+}  // namespace dagcc::armv7

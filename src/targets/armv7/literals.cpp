@@ -1,0 +1,139 @@
+// Puts floating-point constants among the code, where one `vldr` reaches them from pc. Selection
+// cannot know that they will be in reach, so it spends three instructions on each.
+//
+// They go where control never falls: after a jump or a return, and as late as their loads allow, so
+// that many share a place. A load with no such place in reach stays as it is.
+#include <algorithm>
+
+#include "targets/armv7/armv7.h"
+
+namespace dagcc::armv7 {
+namespace {
+
+using machine::Function;
+using machine::Instr;
+using machine::Operand;
+
+constexpr size_t kReach = 1020;
+
+struct Load {
+  Instr* instr;
+  size_t position;  // In bytes, like all here. No distance is ever underestimated.
+};
+
+struct Gap {
+  machine::BlockId after;
+  size_t position;
+};
+
+struct Literal {
+  bool isDouble;
+  uint64_t bits;
+  uint32_t label = 0;
+
+  bool operator==(const Literal& other) const {
+    return isDouble == other.isDouble && bits == other.bits;
+  }
+};
+
+size_t sizeOf(const Function& fn, const Instr& instr) {
+  size_t words = fn.desc(instr).lineCount();
+  for (const Operand& operand : fn.operands(instr)) {
+    if (operand.kind == Operand::Table) words += fn.tables[operand.index].size();
+  }
+  return 4 * words;
+}
+
+Literal literalOf(const Function& fn, const Instr& load) {
+  const Operand source = fn.operands(load)[2];
+  if (load.opcode == VMOVsconst) return {false, truncateTo(source.value, 32)};
+  uint64_t bits = 0;
+  for (size_t i = 8; i-- > 0;)
+    bits = bits << 8 | static_cast<uint8_t>(fn.pool[source.index].bytes[i]);
+  return {true, bits};
+}
+
+// Serves those of `loads` that can reach the gap. They all lie ahead of it.
+std::vector<Literal> fill(Function& fn, const Gap& gap, std::span<const Load> loads) {
+  std::vector<Literal> literals;
+  for (const auto [instr, position] : loads) {
+    Literal wanted = literalOf(fn, *instr);
+    const size_t index = std::ranges::find(literals, wanted) - literals.begin();
+    if (gap.position + 8 * index - position > kReach) continue;
+    if (index == literals.size()) {
+      wanted.label = fn.pool.size();
+      fn.pool.emplace_back();
+      literals.push_back(wanted);
+    }
+    const Operand operands[] = {fn.operands(*instr)[0], {Operand::Pooled, literals[index].label}};
+    *instr = fn.make(VLDRliteral, operands, instr->loc);
+  }
+  return literals;
+}
+
+void emitLiterals(Function& fn, machine::BlockId after, std::span<const Literal> literals) {
+  const machine::Emitter emit{fn, fn.blocks[after].instrs, {}};
+  for (const auto [isDouble, bits, label] : literals) {
+    const Operand name(Operand::Pooled, label);
+    const auto low = static_cast<int64_t>(truncateTo(bits, 32));
+    if (isDouble) {
+      emit(LITERALd, {name, low, static_cast<int64_t>(bits >> 32)});
+    } else {
+      emit(LITERALs, {name, low});
+    }
+  }
+}
+
+void dropUnusedEntries(Function& fn) {
+  std::vector<bool> isUsed(fn.pool.size());
+  for (const machine::BlockId block : fn.order) {
+    for (const Instr& instr : fn.blocks[block].instrs) {
+      for (const Operand& operand : fn.operands(instr)) {
+        if (operand.kind == Operand::Pooled) isUsed[operand.index] = true;
+      }
+    }
+  }
+  for (size_t i = 0; i < isUsed.size(); ++i) {
+    if (!isUsed[i]) fn.pool[i].bytes.clear();
+  }
+}
+
+// A conditional jump through a table ends in a branch, but a conditional return may do nothing.
+bool neverFallsThrough(const Function& fn, const Instr& instr) {
+  const machine::InstrDesc& desc = fn.desc(instr);
+  return desc.has(machine::kJumps) && (instr.predicate == 0 || !desc.has(machine::kLeaves));
+}
+
+bool loadsConstant(const Instr& instr) {
+  return instr.opcode == VMOVsconst || instr.opcode == VLDRpooled || instr.opcode == VLDRpooledpic;
+}
+
+}  // namespace
+
+void placeLiterals(Function& function) {
+  std::vector<Load> loads;
+  std::vector<Gap> gaps;
+  size_t position = 0;
+  for (const machine::BlockId id : function.order) {
+    std::vector<Instr>& instrs = function.blocks[id].instrs;
+    for (Instr& instr : instrs) {
+      if (loadsConstant(instr)) loads.push_back({&instr, position});
+      position += sizeOf(function, instr);
+    }
+    if (!instrs.empty() && neverFallsThrough(function, instrs.back()))
+      gaps.push_back({id, position});
+  }
+  if (loads.empty()) return;
+
+  std::span<const Load> waiting = loads;
+  for (size_t i = 0; i < gaps.size() && !waiting.empty(); ++i) {
+    if (i + 1 < gaps.size() && gaps[i + 1].position <= waiting[0].position + kReach / 2) continue;
+    const size_t count =
+        std::ranges::lower_bound(waiting, gaps[i].position, {}, &Load::position) - waiting.begin();
+    emitLiterals(function, gaps[i].after, fill(function, gaps[i], waiting.first(count)));
+    waiting = waiting.subspan(count);
+  }
+  dropUnusedEntries(function);
+}
+
+}  // namespace dagcc::armv7
