@@ -5,13 +5,13 @@ import shlex
 import sys
 from pathlib import Path
 
-from bench import chart, code_quality, compile_time, layout, misaligned, scaling
+from bench import chart, code_quality, compile_time, layout, misaligned, scaling, stalls
 from bench.compilers import compilers_for
 from harness.cases import find_cases
 from harness.steps import Failure
 from harness.toolchains import PEERS, ROOT
 
-SECTIONS = ["misaligned", "layout", "loops", "scaling", "code", "compile"]
+SECTIONS = ["misaligned", "layout", "loops", "scaling", "stalls", "code", "compile"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -52,12 +52,16 @@ def main() -> None:
         all_right &= len(table.rows) == len(loops)
     if "scaling" in sections:
         scaling.report(targets[0], compilers_for(targets[0], dagcc_flags)[0], flags)
+    if "stalls" in sections:
+        stalls.report(compilers_for("armv7", dagcc_flags)[:2], cases, ["-O2", *flags], dagcc_flags)
     code = [code_quality.report(target, compilers_for(target, dagcc_flags), cases, ["-O2", *flags])
             for target in targets if "code" in sections]
     all_right &= all(len(table.rows) == len(cases) for table in code)
     if "compile" in sections:
         compilers = compilers_for(targets[0], dagcc_flags)
         compiling = compile_time.report(targets[0], compilers, cases, flags)
+        if not has_choice:
+            compile_time.report_threads(compilers[0], flags)
         if options.chart and all_right:
             chart.draw(options.chart, code[0], compiling)
     if not all_right:

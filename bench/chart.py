@@ -7,14 +7,14 @@ from bench.table import RatioTable
 from harness.steps import step
 
 STYLE = """
-set terminal svg size 900,520 font "sans,12" background "white"
+set terminal svg size 900,620 noenhanced font "sans,12" background "white"
 set style data histograms
 set style fill solid noborder
 set xtics rotate by 45 right scale 0
 set grid ytics
 set border 3
 set ytics nomirror
-set key top right horizontal
+set key at screen 0.99, graph 1.16 right horizontal
 set yrange [0:*]
 set multiplot layout 2,1
 """
@@ -28,7 +28,7 @@ def panel(name: str, title: str, table: RatioTable, line: float) -> str:
     bars = [f'${name} using {i + 2}:xtic(1) title "over {peer}" linecolor "{COLOURS[i]}"'
             for i, peer in enumerate(table.peers)]
     plots = ", ".join([*bars, f'{line} notitle dashtype 2 linecolor "black"'])
-    return f'${name} << END\n{rows}\nEND\nset title "{title}" noenhanced\nplot {plots}\n'
+    return f'${name} << END\n{rows}\nEND\nset title "{title}"\nplot {plots}\n'
 
 
 def draw(path: Path, code: RatioTable, compiling: RatioTable) -> None:

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bench.compilers import Compiler
 from bench.table import RatioTable
@@ -35,10 +36,11 @@ def text_bytes(tools: Toolchain, objects: list[Path]) -> int:
     return sum(map(int, re.findall(r"^\.text\S*\s+(\d+)", sections, re.MULTILINE)))
 
 
-def measure(
+def build_program(
     compiler: Compiler, tools: Toolchain, case: Case, flags: list[str], scratch: Path
-) -> Build:
-    listing, program, counts = scratch / "unit.s", scratch / "program", scratch / "counts.json"
+) -> list[Path]:
+    """Makes scratch/program, and returns the objects in it."""
+    listing = scratch / "unit.s"
     objects = [scratch / f"{index}.o" for index in range(len(case.sources))]
     for source, target in zip(case.sources, objects):
         command = [*compiler.command, "-w", *flags, *case.flags, "-S"]
@@ -46,12 +48,25 @@ def measure(
         if compiler.needs_respelling:
             respell_file(listing, listing)
         step(f"assembling for {compiler.name}", [*tools.gcc, "-c", listing, "-o", target])
-    step(f"linking for {compiler.name}", tools.link(objects, program))
+    step(f"linking for {compiler.name}", tools.link(objects, scratch / "program"))
+    return objects
+
+
+def run_counted(name: str, tools: Toolchain, scratch: Path, *options: str) -> tuple[bytes, Any]:
+    """Runs scratch/program, and returns what it printed and what the plugin counted."""
+    counts = scratch / "counts.json"
+    plugin = ",".join([str(PLUGIN), f"out={counts}", *options])
     # An empty environment and a fixed name keep the C library's start-up the same in every run.
-    qemu = ["env", "-i", tools.qemu, "-plugin", f"{PLUGIN},out={counts}", "./program"]
-    printed = step(f"{compiler.name}'s build", qemu, scratch, SECONDS)
-    instructions = json.loads(counts.read_text())["instructions"]
-    return Build(instructions, text_bytes(tools, objects), printed)
+    qemu = ["env", "-i", tools.qemu, "-plugin", plugin, "./program"]
+    return step(f"{name}'s build", qemu, scratch, SECONDS), json.loads(counts.read_text())
+
+
+def measure(
+    compiler: Compiler, tools: Toolchain, case: Case, flags: list[str], scratch: Path
+) -> Build:
+    objects = build_program(compiler, tools, case, flags, scratch)
+    printed, counts = run_counted(compiler.name, tools, scratch)
+    return Build(counts["instructions"], text_bytes(tools, objects), printed)
 
 
 def compare(

@@ -1,6 +1,8 @@
 """CPU time and peak memory for compiling to assembly, one process at a time."""
 
+import os
 import resource
+import time
 from pathlib import Path
 
 from bench.compilers import Compiler
@@ -10,21 +12,23 @@ from harness.steps import step
 from harness.toolchains import ROOT
 
 TEN_LINES = Case(ROOT / "bench" / "ten_lines.c")
+DUKTAPE = Path("/usr/share/duktape/duktape.c")
 # This program is Duktape and a few lines more, so Duktape's own file is timed in its place.
-STAND_INS = {"javascript": Case(Path("/usr/share/duktape/duktape.c"))}
+STAND_INS = {"javascript": Case(DUKTAPE)}
 # The quickest run counts. Runs are repeated until they have taken this long together.
 ENOUGH_SECONDS = 0.5
-MOST_RUNS = 20
+FEWEST_RUNS, MOST_RUNS = 3, 20
 
 
 def children_seconds() -> float:
+    """CPU time, which leaves out waiting for a core on a busy machine."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 
 
 def best_seconds(name: str, command: list[str]) -> float:
     runs: list[float] = []
-    while sum(runs) < ENOUGH_SECONDS and len(runs) < MOST_RUNS:
+    while len(runs) < (MOST_RUNS if sum(runs) < ENOUGH_SECONDS else FEWEST_RUNS):
         before = children_seconds()
         step(name, command, seconds=600)
         runs.append(children_seconds() - before)
@@ -42,6 +46,19 @@ def measure(compiler: Compiler, case: Case, flags: list[str]) -> tuple[float, fl
     commands = [[*common, str(source)] for source in case.sources]
     peak = max(peak_kibibytes(name, command) for command in commands)
     return 1000 * sum(best_seconds(name, command) for command in commands), peak / 1024
+
+
+def report_threads(dagcc: Compiler, flags: list[str]) -> None:
+    """Elapsed time, since more threads take no less CPU time."""
+    def elapsed(jobs: int) -> float:
+        start = time.perf_counter()
+        step(dagcc.name, [*dagcc.command, "-w", "-O2", *flags, f"-j{jobs}", "-S", DUKTAPE,
+                          "-o", "/dev/null"])
+        return time.perf_counter() - start
+
+    cores = len(os.sched_getaffinity(0))
+    one, many = (min(elapsed(jobs) for _ in range(MOST_RUNS // 2)) for jobs in (1, cores))
+    print(f"\nWith -j{cores}, {DUKTAPE.name} at -O2 takes {many / one:.2f} of the elapsed time.")
 
 
 def report(

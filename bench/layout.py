@@ -2,11 +2,11 @@
 
 import json
 import re
-import resource
 from functools import partial
 from pathlib import Path
 
-from bench.code_quality import PLUGIN, SECONDS, build_plugin
+from bench.code_quality import SECONDS, build_plugin, run_counted
+from bench.compile_time import children_seconds
 from bench.table import print_table
 from harness.cases import Case, find_cases
 from harness.steps import Failure, in_parallel, step
@@ -26,13 +26,12 @@ def count(dagcc_flags: list[str], case: Case, scratch: Path) -> list[str]:
     for flags in OFF_AND_ON:
         given: list[str | Path] = [*WHOLE, *dagcc_flags, *flags, *case.flags, *case.sources]
         step("dagcc", [DAGCC, *given, "-static", "-lm", "-o", scratch / "program"])
-        plugin = f"{PLUGIN},memory=on,out=counts.json"
-        qemu = ["env", "-i", ARM.qemu, "-plugin", plugin, "./program"]
-        outputs.add(step("dagcc's build", qemu, scratch, SECONDS))
+        printed, on_arm = run_counted("dagcc", ARM, scratch, "memory=on")
+        outputs.add(printed)
         simulate = ["run", "--target=sunway", "--stats=stats.json"]
         case.check_output(step("the simulator", [DAGCC, *simulate, *given], scratch, SECONDS))
         cycles = json.loads((scratch / "stats.json").read_text())["cycles"]
-        counts.append(json.loads((scratch / "counts.json").read_text()) | {"cycles": cycles})
+        counts.append(on_arm | {"cycles": cycles})
     if len(outputs) != 1:
         raise Failure("the pass changes its output")
     case.check_output(outputs.pop())
@@ -51,12 +50,6 @@ def build_for_host(flags: list[str], program: Path) -> None:
     step("linking", ["gcc", code, "-o", program])
 
 
-def seconds_of_children() -> float:
-    """CPU time, which leaves out waiting for a core on a busy machine."""
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def time_on_host(dagcc_flags: list[str], scratch: Path) -> list[str]:
     programs = [scratch / "off", scratch / "on"]
     for flags, program in zip(OFF_AND_ON, programs):
@@ -65,9 +58,9 @@ def time_on_host(dagcc_flags: list[str], scratch: Path) -> list[str]:
     outputs = set()
     # By turns, so that a change in the machine's load falls on both alike.
     for program in programs * HOST_RUNS:
-        start = seconds_of_children()
+        start = children_seconds()
         outputs.add(step("the host's build", [program], seconds=SECONDS))
-        times[program].append(seconds_of_children() - start)
+        times[program].append(children_seconds() - start)
     if len(outputs) != 1:
         raise Failure("the pass changes its output")
     off, on = (min(times[program]) for program in programs)

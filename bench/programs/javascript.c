@@ -21,6 +21,8 @@ static const char script[] =
 
 int main(void) {
   duk_context* context = duk_create_heap_default();
+  /* Sorting picks pivots at random, and the clock would make each run's count differ. */
+  context->heap->rnd_state[0] = context->heap->rnd_state[1] = 0x9e3779b97f4a7c15;
   int failed = duk_peval_string(context, script) != 0;
   puts(duk_safe_to_string(context, -1));
   duk_destroy_heap(context);
