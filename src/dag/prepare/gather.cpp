@@ -166,9 +166,9 @@ void moveStep(ir::Function& function, const ir::TargetInfo& target,
   }
   if (block != function[step].block) function.placeBefore(step, function.terminator(block));
   if (!later.empty()) function[step].flags = 0;
+  const int64_t stride = ir::locate(function, step).offset;
   for (const ir::Use use : later) {
     ir::Builder build(function, use.user);
-    const int64_t stride = ir::locate(function, step).offset;
     function.setOperand(use.user, use.position, offsetAddress(build, step, -stride));
   }
 }

@@ -31,7 +31,8 @@ void separateEarlyReturns(ir::Function& function);
 void stepAtAccesses(ir::Function& function, const ir::TargetInfo& target,
                     const ir::Dominators& dominators, const ir::Loops& loops);
 
-// Repeats comparisons and address arithmetic in the blocks that use them, where they fold away.
+// Repeats comparisons, address arithmetic and extensions to two words in the blocks that use them,
+// where they fold away. A phi whose high word is always zero becomes such an extension first.
 void sinkIntoUsers(ir::Function& function, const ir::TargetInfo& target, const ir::Loops& loops);
 
 struct BlockWeight {

@@ -150,6 +150,7 @@ void splitJoinedTests(ir::Function& function) {
 
 void separateEarlyReturns(ir::Function& function) {
   constexpr unsigned kLargestCopied = 3;
+  if (makesCall(function, function.entry())) return;
   IdVector<BlockId, bool> followsCall(function.blockCount());
   std::vector<BlockId> pending;
   for (const BlockId block : function.blocks()) {
@@ -162,7 +163,6 @@ void separateEarlyReturns(ir::Function& function) {
     followsCall[block] = true;
     pending.insert(pending.end(), function[block].succs.begin(), function[block].succs.end());
   }
-  if (followsCall[function.entry()]) return;
   ir::SsaUpdater updater(function);
   for (const BlockId block : std::vector(function.blocks())) {
     if (!followsCall[block] || function[function.terminator(block)].op != ir::Op::Return ||

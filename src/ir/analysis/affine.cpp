@@ -40,6 +40,13 @@ std::optional<SimpleLoop> asSimpleLoop(const Function& function, const Loops& lo
   return SimpleLoop{loops, id, preheader, header, preds[preds[0] == preheader ? 1 : 0]};
 }
 
+bool isReadAfter(const Function& function, const SimpleLoop& loop, ValueId id) {
+  for (const Use use : function.uses(id)) {
+    if (!loop.contains(function[use.user].block)) return true;
+  }
+  return false;
+}
+
 std::optional<Affine> Affines::of(ValueId value) {
   const Type& type = function_.typeOf(value);
   if (!type.isPointer() && (!type.isInteger() || type.bits == 1)) return std::nullopt;

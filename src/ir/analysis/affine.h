@@ -36,6 +36,7 @@ struct SimpleLoop {
   bool contains(BlockId block) const { return block && loops.contains(id, block); }
 };
 std::optional<SimpleLoop> asSimpleLoop(const Function& function, const Loops& loops, LoopId id);
+bool isReadAfter(const Function& function, const SimpleLoop& loop, ValueId id);
 
 // What a description may take for granted, if its user will test that at run time.
 struct Assumptions {

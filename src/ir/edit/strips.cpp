@@ -56,9 +56,7 @@ SmallVector<ValueId> valuesReadAfter(const Function& function, const SimpleLoop&
   SmallVector<ValueId> values;
   for (const BlockId block : loop.blocks()) {
     for (const ValueId id : function.instructions(block)) {
-      bool isRead = false;
-      for (const Use use : function.uses(id)) isRead |= !loop.contains(function[use.user].block);
-      if (isRead) values.push_back(id);
+      if (isReadAfter(function, loop, id)) values.push_back(id);
     }
   }
   return values;

@@ -27,10 +27,7 @@ std::optional<std::vector<Result>> resultsOf(const Unit& unit, const Dominators&
     for (const ValueId id : function.instructions(block)) {
       if (is(function[id].op, kTerminator)) continue;
       if (!unit.effects.isRemovable(function, id)) return {};
-      bool isReadAfter = false;
-      for (const Use use : function.uses(id))
-        isReadAfter |= !loop.contains(function[use.user].block);
-      if (!isReadAfter) continue;
+      if (!isReadAfter(function, loop, id)) continue;
       const auto value = affines.of(id);
       if (!value || function.typeOf(id).bits > function.types()[kPtr].bits) return {};
       results.push_back({id, *value});

@@ -145,9 +145,8 @@ class Reducer {
         addToFamily(Change::Pointer, id, affines_.of(addressOf(id)));
       if ((op == Op::SExt || op == Op::ZExt) && function_[id].type == function_.types().intPtr())
         addToFamily(Change::WideCounter, id, affines_.of(id));
-      bool isReadAfter = false;
-      for (const Use use : function_.uses(id)) isReadAfter |= !isInLoop(use.user);
-      if (isReadAfter || !unit_.effects.isRemovable(function_, id)) roots_.push_back(id);
+      if (isReadAfter(function_, loop_, id) || !unit_.effects.isRemovable(function_, id))
+        roots_.push_back(id);
     }
     count_ = countTrips(function_, dominators_, loop_, affines_);
     if (count_ && !count_->trustsToLand) changes_.push_back({Change::CountDown});

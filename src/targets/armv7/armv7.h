@@ -47,6 +47,7 @@ void buildFrame(machine::Function& function);
 // The two halves of the machine's `polish`, in their order.
 void reuseFlags(machine::Function& function);
 void makeConditional(machine::Function& function);
+
 void placeLiterals(machine::Function& function);
 machine::AsmSyntax syntax();
 
