@@ -19,7 +19,7 @@ REFUSED = {"complex.h", "stdatomic.h", "threads.h"}
 NOT_CONSTANT = re.compile(r"MB_CUR_MAX|NULL")
 # Sunway's `long double` is `double` by design; Alpha's is wider.
 WIDE_ON_ALPHA = re.compile(r"LDBL_|^DECIMAL_DIG|HUGE_VALL")
-OPAQUE = {"FILE"}
+OPAQUE = {"FILE", "DIR"}
 
 
 def constants(text: str, target: str) -> list[str]:

@@ -6,9 +6,9 @@
 namespace dagcc::sim {
 
 Library::Library() {
-  for (const auto addPart :
-       {addCharacters, addControl, addDivision, addFenv, addGetopt, addMath, addPosix, addPrintf,
-        addScanf, addSignal, addStdio, addStdlib, addStrings, addSystem, addTime}) {
+  for (const auto addPart : {addCharacters, addControl, addDivision, addFenv, addFolders, addGetopt,
+                             addMath, addPosix, addPrintf, addResources, addScanf, addSignal,
+                             addStdio, addStdlib, addStrings, addSystem, addTime}) {
     addPart(*this);
   }
 }

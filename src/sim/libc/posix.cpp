@@ -1,7 +1,9 @@
 // The rest of POSIX that the bundled headers declare: paths, descriptors, and other processes.
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include <cerrno>
 #include <climits>
@@ -64,7 +66,7 @@ int fail() {
 int64_t configuration(int name) {
   constexpr int kClockTicks = 2, kPageBytes = 30, kProcessors = 84;
   if (name == kPageBytes) return kPageSize;
-  return name == kClockTicks ? 1024 : name == kProcessors ? 1 : fail<EINVAL>();
+  return name == kClockTicks ? kTicksPerSecond : name == kProcessors ? 1 : fail<EINVAL>();
 }
 
 void addPaths(Library& library) {
@@ -77,6 +79,10 @@ void addPaths(Library& library) {
   library.add("rmdir", rmdir);
   library.add("chdir", chdir);
   library.add("umask", umask);
+  library.add("utime", [](Process& p, const char* path, Address times) {
+    const utimbuf given = times == 0 ? utimbuf{} : p.memory.load<utimbuf>(times);
+    return utime(path, times == 0 ? nullptr : &given);
+  });
   library.add("getcwd", [](Process& p, Address to, uint64_t room) {
     char path[PATH_MAX];
     return returnPath(p, getcwd(path, to == 0 ? sizeof path : std::min(room, sizeof path)), to);
@@ -99,6 +105,9 @@ void addDescriptors(Library& library) {
   library.add("fsync", [](Process& p, int fd) { return fsync(p.streams.hostDescriptor(fd)); });
   library.add("ftruncate", [](Process& p, int fd, int64_t size) {
     return ftruncate(p.streams.hostDescriptor(fd), size);
+  });
+  library.add("flock", [](Process& p, int fd, int operation) {
+    return flock(p.streams.hostDescriptor(fd), operation);
   });
   library.add("dup", [](Process& p, int fd) {
     return p.streams.adoptDescriptor(dup(p.streams.hostDescriptor(fd)));

@@ -31,6 +31,8 @@ constexpr Address kSignOfGamma = kLibraryData + 40;
 constexpr Address kOptionVariables = kLibraryData + 48;
 constexpr Address kFirstFreeStatic = kLibraryData + 72;
 
+constexpr int64_t kTicksPerSecond = 1024;  // Of `times`.
+
 // As in the program's `struct sigaction`.
 constexpr int kSignalLimit = 65;
 using SignalSet = std::array<uint64_t, 16>;

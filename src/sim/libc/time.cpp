@@ -75,6 +75,20 @@ Address describe(Process& p, const std::tm* time) {
   return describeInto(p, time, p.staticStorage("asctime", 26));
 }
 
+// Sunway's `struct timeb`.
+struct MillisecondTime {
+  int64_t seconds;
+  uint16_t milliseconds;
+  int16_t zone, isSummer;
+};
+
+int timeInMilliseconds(MillisecondTime* to) {
+  timeval now{};
+  gettimeofday(&now, nullptr);
+  *to = {.seconds = now.tv_sec, .milliseconds = static_cast<uint16_t>(now.tv_usec / 1000)};
+  return 0;
+}
+
 }  // namespace
 
 void addTime(Library& library) {
@@ -88,6 +102,7 @@ void addTime(Library& library) {
   library.add("clock_getres", clock_getres);
   library.add("timespec_get", timespec_get);
   library.add("gettimeofday", [](timeval* now) { return gettimeofday(now, nullptr); });
+  library.add("ftime", timeInMilliseconds);
   library.add("difftime", std::difftime);
   library.add("sleep", sleep);
   library.add("usleep", usleep);
