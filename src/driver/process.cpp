@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,27 +18,41 @@ sigset_t interruptsAndChildren() {
   return signals;
 }
 
+// In the child. Returns only if the program cannot be started.
+void becomeProgram(const std::vector<char*>& words, const std::string& outputPath, pid_t parent) {
+  // A grader that kills dagcc must not leave a student's endless loop running.
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) return;
+  if (!outputPath.empty()) {
+    const int output = open(outputPath.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (output < 0 || dup2(output, STDOUT_FILENO) < 0) return;
+  }
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, nullptr);
+  execvp(words[0], words.data());
+}
+
+// Returns 0 if the program cannot be started.
 pid_t spawn(const std::vector<std::string>& command, const std::string& outputPath) {
   std::vector<char*> words;
   words.reserve(command.size() + 1);
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (!outputPath.empty())
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, outputPath.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &actions, &attributes, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  return error == 0 ? child : 0;
+  // Starting the program closes this pipe unwritten.
+  int failures[2];
+  if (pipe2(failures, O_CLOEXEC) != 0) return 0;
+  char byte = 0;
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child == 0) {
+    becomeProgram(words, outputPath, parent);
+    _exit(static_cast<int>(write(failures[1], &byte, 1)));
+  }
+  close(failures[1]);
+  const bool hasStarted = child > 0 && read(failures[0], &byte, 1) == 0;
+  close(failures[0]);
+  if (child > 0 && !hasStarted) waitpid(child, nullptr, 0);
+  return hasStarted ? child : 0;
 }
 
 }  // namespace
