@@ -34,6 +34,8 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         "switch (n) {\n" + repeat("case #: x = g(x + #); break;", n) + "\n}")),
     "one initializer": (20_000, lambda n: "struct { int k; char *s; } t[] = {\n"
                         + repeat('{#, "@"},', n) + "\n};\n"),
+    "one struct": (5000, lambda n: "struct {\n" + repeat("int m#;", n) + "\n} s = {\n"
+                   + repeat(".m# = #,", n) + "\n};\n"),
     "zeros": (100_000_000, lambda n: f"char a[{n}] = {{1}}, b[{n}];\n"),
 }
 

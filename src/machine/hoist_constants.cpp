@@ -77,7 +77,9 @@ class ConstantHoister {
         if (!isReadInPlace[resultOf(instr).virtualIndex()]) continue;
         const FamilyId id = familyFor(instr, block);
         familyOf_[resultOf(instr).virtualIndex()] = id;
-        families_[id].home = commonDominator(families_[id].home, block);
+        // Both of these dominate the last block, and the walk from there is the shorter.
+        families_[id].home =
+            std::min(families_[id].home, commonDominator(families_[id].lastBlock, block));
         families_[id].lastBlock = block;
         ++families_[id].count;
         families_[id].frequency += fn_.blocks[block].frequency;
@@ -96,7 +98,7 @@ class ConstantHoister {
              std::ranges::equal(inputsOf(known), inputs, &Operand::sameAs);
     });
     if (!id) {
-      id = families_.add({.first = instr, .firstBlock = block, .home = block});
+      id = families_.add({.first = instr, .firstBlock = block, .lastBlock = block, .home = block});
       index_.insert(hash, id);
     }
     return id;

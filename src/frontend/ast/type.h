@@ -105,6 +105,13 @@ struct Member {
   bool isAnonymous() const { return !isBitField && !name; }
 };
 
+// A name that may follow a dot, and the member that has it or, being anonymous, holds it.
+struct MemberName {
+  Name name;
+  SourceLoc loc;
+  uint32_t position;  // Among the members.
+};
+
 enum class TagKind : uint8_t { Struct, Union, Enum };
 enum class ExposureCause : uint8_t;
 
@@ -128,6 +135,7 @@ struct Tag {
   bool isTransparent = false;  // A union of pointers, any of which may be passed for it.
   uint64_t memberAlign = 1;    // The alignment, but for `aligned` on the whole.
   std::vector<Member> members;
+  std::vector<MemberName> memberNames;  // Sorted, once the type is complete.
   std::vector<Exposure> exposures;
   std::vector<Type*> variants;
 

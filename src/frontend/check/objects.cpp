@@ -93,15 +93,14 @@ const Expr* undeclared(Checker& checker, Name name, SourceLoc loc, bool isCalled
 }  // namespace
 
 SmallVector<const Member*> findMember(const Tag& record, Name name) {
-  for (const Member& member : record.members) {
-    if (member.name == name) return {&member};
-    if (!member.isAnonymous() || !member.type->isRecord()) continue;
-    if (SmallVector<const Member*> path = findMember(*member.type->tag, name); !path.empty()) {
-      path.insert(path.begin(), &member);
-      return path;
-    }
+  SmallVector<const Member*> path;
+  for (const Tag* holder = &record;; holder = path.back()->type->tag) {
+    const auto found = std::ranges::lower_bound(holder->memberNames, name, {}, &MemberName::name);
+    if (found == holder->memberNames.end() || found->name != name) return {};
+    path.push_back(&holder->members[found->position]);
+    if (path.back()->name) return path;
+    if (!path.back()->type->isRecord()) return {};  // It was in error.
   }
-  return {};
 }
 
 const Expr* Checker::identifier(Name name, SourceLoc loc, bool isCalled) {

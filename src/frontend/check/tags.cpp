@@ -41,22 +41,21 @@ uint8_t bitFieldWidth(Checker& checker, const Member& member, const Expr* given)
   return 1;
 }
 
-void collectNamed(const Tag& record, std::vector<const Member*>& named) {
-  for (const Member& member : record.members) {
-    if (member.name) named.push_back(&member);
-    if (member.isAnonymous() && member.type->isRecord()) collectNamed(*member.type->tag, named);
+void listMemberNames(Checker& checker, Tag& record) {
+  std::vector<MemberName>& names = record.memberNames;
+  for (uint32_t position = 0; position < record.members.size(); ++position) {
+    const Member& member = record.members[position];
+    if (member.name) names.push_back({member.name, member.loc, position});
+    if (!member.isAnonymous() || !member.type->isRecord()) continue;
+    for (const MemberName& inner : member.type->tag->memberNames)
+      names.push_back({inner.name, inner.loc, position});
   }
-}
-
-void checkMemberNames(Checker& checker, const Tag& record) {
-  std::vector<const Member*> named;
-  collectNamed(record, named);
-  if (named.empty()) checker.extension(record.loc, "a struct or union without named members");
-  std::ranges::stable_sort(named, {}, &Member::name);
-  for (size_t i = 1; i < named.size(); ++i) {
-    if (named[i]->name != named[i - 1]->name) continue;
-    checker.diagnostics.error(named[i]->loc, "duplicate member '{}'", checker.show(named[i]->name))
-        .note(named[i - 1]->loc, "the earlier declaration is here");
+  if (names.empty()) checker.extension(record.loc, "a struct or union without named members");
+  std::ranges::stable_sort(names, {}, &MemberName::name);
+  for (size_t i = 1; i < names.size(); ++i) {
+    if (names[i].name != names[i - 1].name) continue;
+    checker.diagnostics.error(names[i].loc, "duplicate member '{}'", checker.show(names[i].name))
+        .note(names[i - 1].loc, "the earlier declaration is here");
   }
 }
 
@@ -130,7 +129,7 @@ void Checker::addMember(Tag& record, const Declarator& declarator, const Expr* w
 }
 
 void Checker::finishRecord(Tag& record, const Attributes& attributes, uint64_t packLimit) {
-  checkMemberNames(*this, record);
+  listMemberNames(*this, record);
   uint64_t total = 0;
   for (Member& member : record.members) {
     if (!member.type->isComplete) checkFlexibleArray(*this, record, member);

@@ -17,12 +17,12 @@ constexpr size_t kMostAccesses = 32;
 
 class Carrier {
  public:
-  Carrier(Unit& unit, const Dominators& dominators, const SimpleLoop& loop)
+  Carrier(Unit& unit, Aliasing& aliasing, const Dominators& dominators, const SimpleLoop& loop)
       : unit_(unit),
         function_(unit.function),
         dominators_(dominators),
         loop_(loop),
-        aliasing_(unit.effects, unit.id),
+        aliasing_(aliasing),
         affines_(function_, loop) {}
 
   bool run() {
@@ -93,7 +93,7 @@ class Carrier {
   Function& function_;
   const Dominators& dominators_;
   const SimpleLoop& loop_;
-  Aliasing aliasing_;
+  Aliasing& aliasing_;
   Affines affines_;
   std::vector<ValueId> loads_, stores_;
 };
@@ -101,8 +101,9 @@ class Carrier {
 }  // namespace
 
 bool carryStores(Unit& unit) {
+  Aliasing aliasing(unit.effects, unit.id);
   return changeInnermostLoops(unit, [&](const Dominators& dominators, const SimpleLoop& loop) {
-    return Carrier(unit, dominators, loop).run();
+    return Carrier(unit, aliasing, dominators, loop).run();
   });
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "ir/builder.h"
-#include "ir/edit/cfg.h"
 #include "ir/passes/gvn/load_forwarder.h"
+#include "ir/passes/gvn/outcomes.h"
 #include "ir/passes/gvn/twins.h"
 #include "ir/passes/passes.h"
 #include "support/bits.h"
@@ -58,8 +58,7 @@ class Numberer {
       memoryState_ = function_.terminator(block);
       for (const ValueId id : function_.instructions(block)) visit(id);
     }
-    for (const BlockId block : dominators_.preorder()) spreadOutcome(block);
-    return changed_;
+    return spreadOutcomes(unit_) || changed_;
   }
 
  private:
@@ -136,43 +135,6 @@ class Numberer {
     replace(remainder, build.binary(Op::Sub, key.operands[0], product),
             "computed a remainder from its quotient");
     return !isQuotient;
-  }
-
-  // Past a branch, its condition is a constant.
-  void spreadOutcome(BlockId block) {
-    const ValueId branch = function_.terminator(block);
-    if (function_[branch].op != Op::Branch) return;
-    const ValueId condition = function_.operand(branch, 0);
-    if (function_.hasOneUse(condition) || !function_[condition].block) return;
-    SmallVector<ValueId> forms{condition};
-    for (const Use use : function_.uses(condition)) {
-      if (function_[use.user].op == Op::ZExt) forms.push_back(use.user);
-    }
-    for (const ValueId form : forms) {
-      for (const Use use : function_.uses(form)) {
-        const std::optional<bool> outcome = outcomeAt(block, use);
-        if (!outcome) continue;
-        unit_.remark(use.user, "a branch has already settled this condition");
-        function_.setOperand(use.user, use.position,
-                             function_.constant(function_[form].type, *outcome ? 1 : 0));
-        changed_ = true;
-      }
-    }
-  }
-
-  // Which way the branch that ends `block` last went, if only one way leads to the use.
-  std::optional<bool> outcomeAt(BlockId block, Use use) const {
-    const auto& succs = function_[block].succs;
-    const BlockId place = blockOfUse(function_, use);
-    const Value& user = function_[use.user];
-    for (const unsigned way : {0, 1}) {
-      const bool isOnEdge = user.op == Op::Phi && place == block && user.block == succs[way];
-      if (isOnEdge
-              ? succs[0] != succs[1]
-              : function_[succs[way]].preds.size() == 1 && dominators_.dominates(succs[way], place))
-        return way == 0;
-    }
-    return std::nullopt;
   }
 
   Unit& unit_;

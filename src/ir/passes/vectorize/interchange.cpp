@@ -29,9 +29,11 @@ struct Walk {
 
 class Nest {
  public:
-  Nest(Unit& unit, const Dominators& dominators, const SimpleLoop& outer, const SimpleLoop& inner)
+  Nest(Unit& unit, Aliasing& aliasing, const Dominators& dominators, const SimpleLoop& outer,
+       const SimpleLoop& inner)
       : unit_(unit),
         function_(unit.function),
+        aliasing_(aliasing),
         dominators_(dominators),
         outer_(outer),
         inner_(inner),
@@ -206,10 +208,9 @@ class Nest {
   }
 
   bool isLegal(const TripCount& outerCount) const {
-    Aliasing aliasing(unit_.effects, unit_.id);
     for (const Walk& store : walks_) {
       for (const Walk& other : walks_) {
-        if (store.isStore && aliasing.mayShareObject(store.location, other.location) &&
+        if (store.isStore && aliasing_.mayShareObject(store.location, other.location) &&
             mayCross(store, other, outerCount))
           return false;
       }
@@ -264,6 +265,7 @@ class Nest {
 
   Unit& unit_;
   Function& function_;
+  Aliasing& aliasing_;
   const Dominators& dominators_;
   const SimpleLoop& outer_;
   const SimpleLoop& inner_;
@@ -285,11 +287,12 @@ bool interchangeLoops(Unit& unit) {
   bool changed = addPreheaders(function, unit.loops());
   const Dominators& dominators = unit.dominators();
   const Loops& loops = unit.loops();
+  Aliasing aliasing(unit.effects, unit.id);
   for (const LoopId id : loops.ids()) {
     if (!loops[id].isInnermost || !isInner(id)) continue;
     const auto inner = asSimpleLoop(function, loops, id);
     const auto outer = asSimpleLoop(function, loops, loops[id].parent);
-    if (inner && outer) changed |= Nest(unit, dominators, *outer, *inner).run();
+    if (inner && outer) changed |= Nest(unit, aliasing, dominators, *outer, *inner).run();
   }
   return changed;
 }
