@@ -4,6 +4,7 @@
 #include "ir/analysis/call_graph.h"
 #include "ir/analysis/constant_memory.h"
 #include "ir/builder.h"
+#include "ir/passes/call_library.h"
 #include "ir/passes/passes.h"
 #include "support/bits.h"
 
@@ -111,19 +112,8 @@ ValueId copyConstant(Call& call) {
   return call[0];
 }
 
-// Calls another function of the library, with one argument; or none if the program has given its
-// name to something else.
 ValueId callInstead(Call& call, std::string_view name, TypeId result, ValueId argument) {
-  Module& module = call.unit.module;
-  const SignatureId signature = module.signature(
-      {.result = {result}, .parameters = {{call.unit.function[argument].type}}, .namedCount = 1});
-  GlobalId callee = module.find(module.names.intern(name));
-  if (!callee) {
-    callee = module.add({.name = module.names.intern(name), .signature = signature});
-    call.unit.program.references.resize(module.globalCount());
-  }
-  if (!module[callee].isFunction() || module[callee].isDefined()) return {};
-  return call.build.call(module, signature, call.unit.function.global(callee), {&argument, 1});
+  return callLibrary(call.unit, call.build, name, result, argument);
 }
 
 ValueId appendConstant(Call& call) {

@@ -1,12 +1,16 @@
-// Hands to the library a loop that only fills or copies memory, in elements that no vector holds:
+// Hands to the library a loop that only fills or copies memory, in elements that no vector holds,
+// or that only seeks the end of a string:
 //
 //     for (i = 0; i < n; i++) to[i] = from[i];        memcpy(to, from, n * sizeof *to);
+//     while (s[n]) n++;                               n += strlen(s + n);
 //
 // What is left of the loop only counts, and `loop-delete` takes it.
 #include <algorithm>
 
 #include "ir/analysis/aliasing.h"
 #include "ir/analysis/trip_count.h"
+#include "ir/edit/counters.h"
+#include "ir/passes/call_library.h"
 #include "ir/passes/each_loop.h"
 #include "ir/passes/passes.h"
 
@@ -39,9 +43,10 @@ bool isWorthACall(const Unit& unit, ValueId write) {
 
 class Recognizer {
  public:
-  Recognizer(Unit& unit, const SimpleLoop& loop, ValueId write)
+  Recognizer(Unit& unit, Aliasing& aliasing, const SimpleLoop& loop, ValueId write)
       : unit_(unit),
         function_(unit.function),
+        aliasing_(aliasing),
         loop_(loop),
         write_(write),
         written_(accessedBy(function_, write)),
@@ -84,12 +89,13 @@ class Recognizer {
   std::optional<Affine> sourceStream(bool isStore, ValueId data) {
     if (isStore && function_[data].op != Op::Load) return std::nullopt;
     const Location read = isStore ? accessedBy(function_, data) : sourceOf(function_, write_);
-    if (Aliasing(unit_.effects, unit_.id).mayShareObject(read, written_)) return std::nullopt;
+    if (aliasing_.mayShareObject(read, written_)) return std::nullopt;
     return streamOf(isStore ? function_.operand(data, 0) : data);
   }
 
   Unit& unit_;
   Function& function_;
+  Aliasing& aliasing_;
   const SimpleLoop& loop_;
   const ValueId write_;
   const Location written_;
@@ -115,14 +121,55 @@ bool definesItsOwn(const Module& module) {
   });
 }
 
+// The load whose being zero ends the loop.
+ValueId byteSought(const Function& function, BlockId body) {
+  const ValueId branch = function.terminator(body);
+  if (function[branch].op != Op::Branch) return {};
+  const ValueId test = function.operand(branch, 0);
+  const Predicate goesOn = function[body].succs[0] == body ? Predicate::Ne : Predicate::Eq;
+  if (function[test].op != Op::ICmp || function[test].predicate != goesOn ||
+      function.constantBits(function.operand(test, 1)) != 0)
+    return {};
+  const ValueId byte = function.operand(test, 0);
+  return function[byte].op == Op::Load && function[byte].type == kI8 && function[byte].block == body
+             ? byte
+             : ValueId();
+}
+
+bool measureString(Unit& unit, const SimpleLoop& loop) {
+  Function& function = unit.function;
+  const ValueId byte = byteSought(function, loop.header);
+  if (!byte) return false;
+  Affines affines(function, loop);
+  for (const ValueId id : function.instructions(loop.header)) {
+    if (id == function.terminator(loop.header)) continue;
+    if (!unit.effects.isRemovable(function, id) ||
+        (isReadAfter(function, loop, id) && !affines.of(id)))
+      return false;
+  }
+  const auto stream = affines.of(function.operand(byte, 0));
+  if (!stream || stream->step.asConstant() != 1) return false;
+  Builder build(function, function.terminator(loop.preheader));
+  const TypeId word = function.types().intPtr();
+  const ValueId length =
+      callLibrary(unit, build, "strlen", word, affines.buildAt(build, kPtr, *stream));
+  if (!length) return false;
+  unit.remark(byte, "replaced this loop by a call of 'strlen'");
+  countDown(function, loop, build.binary(Op::Add, length, build.constant(word, 1)));
+  return true;
+}
+
 }  // namespace
 
 bool recognizeIdioms(Unit& unit) {
   if (!unit.program.options.knowsLibrary) return false;
+  Aliasing aliasing(unit.effects, unit.id);
   return changeInnermostLoops(unit, [&](const Dominators& dominators, const SimpleLoop& loop) {
-    const ValueId write = loop.header == loop.latch ? onlyWrite(unit, loop.header) : ValueId();
-    return write && isWorthACall(unit, write) && readsOnlyToCopy(unit, loop.header, write) &&
-           !definesItsOwn(unit.module) && Recognizer(unit, loop, write).run(dominators);
+    if (loop.header != loop.latch) return false;
+    const ValueId write = onlyWrite(unit, loop.header);
+    if (!write) return measureString(unit, loop);
+    return isWorthACall(unit, write) && readsOnlyToCopy(unit, loop.header, write) &&
+           !definesItsOwn(unit.module) && Recognizer(unit, aliasing, loop, write).run(dominators);
   });
 }
 

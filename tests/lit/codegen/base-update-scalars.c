@@ -4,7 +4,7 @@
 
 int length(const char *p) {
   const char *start = p;
-  while (*p++) {}
+  while (*p++ != '\n') {}
   return p - start;
 }
 // CHECK-LABEL: length:

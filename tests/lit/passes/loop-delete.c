@@ -1,4 +1,4 @@
-// A loop that only counts goes, and one that only fills or copies becomes a call.
+// A loop that only counts goes, and one that only fills, copies or measures becomes a call.
 // RUN: %dagcc --target=sunway -O2 --verify -emit-ir %s -o - | %check %s
 // RUN: %dagcc --target=sunway -O2 -fno-builtin -emit-ir %s -o - | not grep 'llvm.mem\(set\|cpy.*i64 %\)'
 
@@ -25,6 +25,25 @@ void may_not_end(unsigned n) {
 // CHECK-NOT: store
 void fill(char *p, char c, int n) {
   for (int i = 0; i < n; i++) p[i] = c;
+}
+
+// CHECK-LABEL: @length(
+// CHECK:     call i64 @strlen(
+// CHECK-NOT: load
+// CHECK:     }
+int length(const char *s) {
+  int n = 0;
+  while (s[n]) n++;
+  return n;
+}
+
+// CHECK-LABEL: @hash(
+// CHECK-NOT: strlen
+// CHECK:     }
+unsigned hash(const char *s) {
+  unsigned h = 0;
+  while (*s) h = h * 31 + *s++;
+  return h;
 }
 
 struct Point { int x, y, z; };

@@ -127,6 +127,27 @@ static void machines(void) {
     CHECK(threaded(input, i % 6) == plain(input, i % 6));
 }
 
+#define MEASURES(name, qualifier)                             \
+  APART static long name(qualifier const char *text, int n) { \
+    qualifier const char *end = text, *past = text;           \
+    unsigned char wrapped = 250;                              \
+    int odd = 0;                                              \
+    while (text[n]) n++;                                      \
+    while (*end) end++, wrapped += 3;                         \
+    while (*past++) {}                                        \
+    while (text[odd]) odd += 2;                               \
+    return n + (end - text) * 50 + (past - text) * 2500 + wrapped * 125000L + odd; \
+  }
+MEASURES(measured, )
+MEASURES(walked, volatile)
+
+static void lengths(void) {
+  char text[40] = "";
+  for (int length = 0; length < 36; text[length++] = '\x80') {
+    for (int from = 0; from <= length; from++) CHECK(measured(text, from) == walked(text, from));
+  }
+}
+
 static void library(void) {
   for (int c = EOF; c < 256; c++) {
 #define SAME(test) CHECK(!test(c) == !(test)(c))
@@ -142,6 +163,6 @@ static void library(void) {
 }
 
 int main(void) {
-  tables(), divisibility(), bytes(), loops(), machines(), library();
+  tables(), divisibility(), bytes(), loops(), machines(), lengths(), library();
   return failures;
 }

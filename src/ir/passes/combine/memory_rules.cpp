@@ -103,6 +103,8 @@ constexpr Rule kRules[] = {
      offsetOutOfExtendedIndex},
     {"distance-from-base", sub(ptrToInt(ptrAdd(x, y)), ptrToInt(x)),
      [](Match& m) { return m.typeOf(y) == m.type ? m[y] : kDeclined; }},
+    {"distance-from-base-with-offset", sub(ptrToInt(ptrAdd(ptrAdd(x, y), a)), ptrToInt(x)),
+     [](Match& m) { return m.typeOf(y) == m.type ? m.binary(Op::Add, m[y], m[a]) : kDeclined; }},
 
     {"load-of-constant", anyOf(Op::Load)(), loadOfConstant},
     {"store-of-undefined", anyOf(Op::Store)(anyOf(Op::Undef)()),
