@@ -62,14 +62,14 @@ class StateThreader {
   }
 
   // The case to which a value leads at the end of `block`. The state as it was leads to the same
-  // one.
+  // one again, but a trip that went round the switch has been to none.
   BlockId targetOf(ValueId value, BlockId block) const {
     if (function_.constantBits(value)) return successorFor(function_, dispatch_, value);
     if (value != state_) return {};
     const Dominators& dominators = unit_.dominators();
     for (; block && block != dispatch_; block = dominators.idom(block)) {
       const auto& preds = function_[block].preds;
-      if (std::ranges::all_of(preds, [&](BlockId pred) { return pred == dispatch_; })) return block;
+      if (!preds.empty() && std::ranges::count(preds, dispatch_) == std::ssize(preds)) return block;
     }
     return {};
   }

@@ -121,7 +121,27 @@ static void loops(void) {
 MACHINE(threaded, )
 MACHINE(plain, volatile)
 
+/* Some trips go round the switch, and keep whatever the state is. */
+#define SKIPPER(name, qualifier)                  \
+  APART static int name(const char *p) {          \
+    qualifier int state = 0;                      \
+    int sum = 0;                                  \
+    for (; *p; p++) {                             \
+      if (*p == ' ') { sum += 7; continue; }      \
+      switch (state) {                            \
+        case 0: state = 2, sum += 1; break;       \
+        case 1: state = 0, sum ^= *p; break;      \
+        case 2: state = 3, sum *= 3; break;       \
+        case 3: state = 1, sum -= 5;              \
+      }                                           \
+    }                                             \
+    return sum;                                   \
+  }
+SKIPPER(skipping, )
+SKIPPER(stepping, volatile)
+
 static void machines(void) {
+  for (const char *p = "a bc  def g "; *p; p++) CHECK(skipping(p) == stepping(p));
   unsigned input = 1;
   for (int i = 0; i < 300; i++, input = input * 69069 + 1)
     CHECK(threaded(input, i % 6) == plain(input, i % 6));
