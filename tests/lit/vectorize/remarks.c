@@ -56,3 +56,7 @@ void scale(float *a, int n) { FOR(n) a[i] *= 3; }
 float total(float *a, int n) { float s = 0; FOR(n) s += a[i]; return s; }
 // SW:    :[[@LINE+1]]:{{.*}} the target has no vectors of 8-bit integers
 void bytes(char *a, int n) { FOR(n) a[i] += 1; }
+// The vector loop takes over the outer loop's way back.
+// CHECK-DAG: :[[@LINE+2]]:{{.*}} it holds another loop
+// CHECK-DAG: :[[@LINE+1]]:{{.*}} vectorized this loop
+void rounds(int *a) { for (;;) { next(0); FOR(64) a[i] = i; } }

@@ -163,11 +163,14 @@ std::optional<Refusal> vectorizeLoop(Unit& unit, const Dominators& dominators, c
   return std::nullopt;
 }
 
-void report(const Unit& unit, const Loops& loops, LoopId id, const Refusal& refusal) {
+SourceLoc placeOf(const Unit& unit, const Loops& loops, LoopId id) {
+  const auto latches = predecessorsOf(unit.function, loops[id].header, loops, id, true);
+  return unit.locOf(unit.function.terminator(latches.back()));
+}
+
+void report(const Unit& unit, SourceLoc place, const Refusal& refusal) {
   const Function& function = unit.function;
-  const auto latches = predecessorsOf(function, loops[id].header, loops, id, true);
-  unit.missed(function.terminator(latches.back()), "did not vectorize this loop: {}",
-              refusal.reason);
+  unit.program.missed(place, "did not vectorize this loop: {}", refusal.reason);
   if (refusal.culprit && function[refusal.culprit].loc)
     unit.program.diagnostics.note(function[refusal.culprit].loc, "because of this");
 }
@@ -182,10 +185,13 @@ bool vectorizeLoops(Unit& unit) {
   const Dominators& dominators = unit.dominators();
   const Loops& loops = unit.loops();
   Aliasing aliasing(unit.effects, unit.id);
-  // Later loops come first, so the analyses stay right about all that is still to be looked at.
+  // A vector loop may come to end the loop around it, whose blocks are then out of date.
+  IdVector<LoopId, SourceLoc> places;
+  for (const LoopId id : loops.ids()) places.add(vectorize::placeOf(unit, loops, id));
+  // Later loops come first, so the analyses stay right about the innermost ones that are to come.
   for (const LoopId id : loops.ids()) {
     if (const auto refusal = vectorize::vectorizeLoop(unit, dominators, loops, aliasing, id)) {
-      vectorize::report(unit, loops, id, *refusal);
+      vectorize::report(unit, places[id], *refusal);
     } else {
       changed = unit.needsCleanUp = true;
     }
