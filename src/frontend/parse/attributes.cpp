@@ -125,13 +125,16 @@ void Parser::attribute(Attributes& into) {
   const Token* argument = next_;
   if (at(LeftParen)) skipParentheses();
   for (; name == "optimize" && argument != next_; ++argument)
-    refuseLocalDialect(check_.show(argument->text), argument->loc);
+    heedOptimizeRequest(check_.show(argument->text), argument->loc);
 }
 
 // A request to optimize one function differently is only a hint, unless it changes what is defined.
-void Parser::refuseLocalDialect(std::string_view request, SourceLoc where) {
-  for (const std::string_view flag : {"wrapv", "trapv", "no-strict-aliasing", "no-strict-overflow",
-                                      "fp-contract", "no-fast-math"}) {
+void Parser::heedOptimizeRequest(std::string_view request, SourceLoc where) {
+  // No function is the worse for not fusing, so that request can hold for them all.
+  if (request.find("fp-contract=off") != std::string_view::npos)
+    check_.unit.allowsContraction = false;
+  for (const std::string_view flag :
+       {"wrapv", "trapv", "no-strict-aliasing", "no-strict-overflow", "no-fast-math"}) {
     if (request.find(flag) != std::string_view::npos)
       diagnostics_.error(
           where, "-f{} is not supported for part of a file; give it on the command line", flag);

@@ -118,7 +118,7 @@ class Parser {
   void attribute(Attributes& into);
   void formatAttribute(Attributes& into);
   void modeAttribute(Attributes& into);
-  void refuseLocalDialect(std::string_view request, SourceLoc where);
+  void heedOptimizeRequest(std::string_view request, SourceLoc where);
   void alignmentSpecifier(Attributes& into);
 
   // specifiers.cpp

@@ -10,7 +10,7 @@ void Parser::obeyPragmas() {
   for (; at(TokenKind::Pragma); ++next_) {
     std::string text(check_.show(next_->text));
     std::erase(text, ' ');
-    if (text.starts_with("GCCoptimize")) refuseLocalDialect(text, loc());
+    if (text.starts_with("GCCoptimize")) heedOptimizeRequest(text, loc());
     if (text.starts_with("pack(") && text.ends_with(')')) {
       packPragma(std::string_view(text).substr(5, text.size() - 6), loc());
     } else if (text == "STDCFP_CONTRACTOFF") {

@@ -1,5 +1,6 @@
 // Flags on arithmetic, and code that is tidy without any pass.
 // RUN: %dagcc --target=sunway -emit-ir --verify %s -o - | %check %s
+// RUN: (echo '#pragma GCC optimize("fp-contract=off")'; cat %s) | %dagcc -emit-ir - -o - | not grep contract
 // RUN: %dagcc -emit-ir -fwrapv -ffp-contract=off %s -o - | not grep -E 'nsw|contract'
 // RUN: %dagcc -emit-ir -ffast-math %s -o - | %check %s --check-prefix=FAST
 double sqrt(double);
