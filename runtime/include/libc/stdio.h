@@ -66,6 +66,12 @@ int puts(const char *);
 size_t fread(void *, size_t, size_t, FILE *);
 size_t fwrite(const void *, size_t, size_t, FILE *);
 
+/* The library's `getc` and `putc` take no lock while there is one thread, but these two do. */
+#ifdef __OPTIMIZE__
+extern __inline__ __attribute__((__gnu_inline__)) int getchar(void) { return getc(stdin); }
+extern __inline__ __attribute__((__gnu_inline__)) int putchar(int __c) { return putc(__c, stdout); }
+#endif
+
 int fseek(FILE *, long, int);
 long ftell(FILE *);
 void rewind(FILE *);

@@ -18,6 +18,7 @@ bool isZero(const Expr* value) {
 std::optional<size_t> countConstants(const Initializer& initializer) {
   if (const Expr* value = initializer.value) {
     if (value->is(ExprKind::String)) return value->as<StringExpr>().bytes.size();
+    if (stringPointedTo(value)) return 1;
     if (!asConstant(value) || asConstant(value)->formula) return std::nullopt;
     return isZero(value) ? 0 : 1;
   }

@@ -55,6 +55,14 @@ uint64_t irBitsOf(const ConstantExpr& constant) {
   return std::bit_cast<uint32_t>(static_cast<float>(constant.real()));
 }
 
+const StringExpr* stringPointedTo(const Expr* value) {
+  while (value->is(ExprKind::Convert) && value->type->isPointer())
+    value = value->as<UnaryExpr>().operand;
+  if (!value->is(ExprKind::AddressOf)) return nullptr;
+  const Expr* object = value->as<UnaryExpr>().operand;
+  return object->is(ExprKind::String) ? &object->as<StringExpr>() : nullptr;
+}
+
 Image UnitEmitter::imageOf(const Type* type, const Initializer* initializer) {
   if (!initializer || (!initializer->value && initializer->parts.empty())) return {lower(type)};
   if (type->isRecord()) return recordImage(type, *initializer);
@@ -67,6 +75,8 @@ Image UnitEmitter::scalarImage(const Expr* value) {
   const ir::TypeId type = lower(value->type);
   if (const ConstantExpr* constant = asConstant(value))
     return {type, scalarOf(irBitsOf(*constant))};
+  if (const StringExpr* literal = stringPointedTo(value))
+    return {type, {.kind = Contents::Address, .base = string(*literal)}};
   const auto& address = value->as<AddressExpr>();
   const ir::GlobalId base = address.base->is(ExprKind::String)
                                 ? string(address.base->as<StringExpr>())

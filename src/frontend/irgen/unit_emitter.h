@@ -70,5 +70,7 @@ class UnitEmitter {
 
 // The bits of a constant as the IR holds them.
 uint64_t irBitsOf(const ConstantExpr& constant);
+// The literal, if the value is the address of its first character.
+const StringExpr* stringPointedTo(const Expr* value);
 
 }  // namespace dagcc::frontend

@@ -27,7 +27,7 @@ void noteArgument(const Function& function, const Effects& effects, Use use, Add
   const bool isBorrowed = parameter.byValue || parameter.structReturn ||
                           (effects.traits(function, use.user) & kKeepsNoPointer) != 0;
   found.escapes |= !isBorrowed;
-  found.isRead = true;
+  found.isRead |= (effects.traits(function, use.user) & kReleases) == 0;
   found.isWritten |= !parameter.byValue && effects.mayWrite(function, use.user);
 }
 
@@ -86,7 +86,7 @@ AddressUses findAddressUses(const Function& function, const Effects& effects, Va
         case Op::MemSet:
         case Op::VaStart: (use.position == 0 ? found.isWritten : found.isRead) = true; break;
         case Op::Call: noteArgument(function, effects, use, found); break;
-        case Op::ICmp: break;
+        case Op::ICmp: found.isCompared = true; break;
         default: found.escapes = true;
       }
     }

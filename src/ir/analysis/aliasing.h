@@ -36,10 +36,11 @@ Location sourceOf(const Function& function, ValueId copy);
 
 // How the address of an object is used, through all the pointers that are derived from it.
 struct AddressUses {
-  bool escapes = false;  // Then the other two say nothing.
+  bool escapes = false;  // Then the others say nothing.
   bool isRead = false;
   bool isWritten = false;
   bool isVolatile = false;
+  bool isCompared = false;
   bool isMerged = false;  // By a phi or a select, perhaps with another object's.
 };
 AddressUses findAddressUses(const Function& function, const Effects& effects, ValueId object);

@@ -34,7 +34,7 @@ constexpr Family kFamilies[] = {
     {3, kReadsArguments | kWritesFirst, " strncpy strncat memcpy memmove memset "},
     {1, kAllocates | kSetsErrno, " malloc "},
     {2, kAllocates | kSetsErrno, " calloc "},
-    {1, kWritesFirst | kSetsErrno | kKeepsNoPointer, " free "},
+    {1, kWritesFirst | kSetsErrno | kKeepsNoPointer | kReleases, " free "},
     {1, kKeepsNoPointer, " printf puts atoi atol atof "},
     {2, kKeepsNoPointer, " fprintf sprintf fputs "},
     {3, kKeepsNoPointer, " snprintf "},

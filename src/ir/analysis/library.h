@@ -14,6 +14,7 @@ enum LibraryTrait : uint8_t {
   kAllocates = 1 << 4,       // Returns a new object, or null.
   kKeepsNoPointer = 1 << 5,  // Neither keeps a pointer argument nor returns one.
   kNeverReturns = 1 << 6,
+  kReleases = 1 << 7,  // Ends the object that it is given, without looking at its contents.
 };
 
 // No traits for a name that is not known, or a declaration with another number of parameters.

@@ -1,5 +1,7 @@
 // Dead store elimination. A store is dead if on every path from it the bytes are overwritten, or
 // their stack slot ends, before anything may read them. Each search has a fixed budget.
+// A block from `malloc` that nothing reads loses its stores and its `free`, and `dce` takes the
+// rest.
 #include <unordered_map>
 
 #include "ir/analysis/aliasing.h"
@@ -25,8 +27,9 @@ class StoreEliminator {
     bool changed = false;
     for (const BlockId block : function_.blocks()) {
       for (const ValueId id : function_.instructions(block)) {
-        if (!isPlainWrite(function_[id]) || !isDead(id)) continue;
-        unit_.remark(id, "removed a store that is never read");
+        const bool isStore = isPlainWrite(function_[id]);
+        if (isStore ? !isDead(id) : !releasesUnusedBlock(id)) continue;
+        unit_.remark(id, "removed {} that is never read", isStore ? "a store" : "an allocation");
         function_.erase(id);
         changed = true;
       }
@@ -37,13 +40,24 @@ class StoreEliminator {
  private:
   enum class Fate : uint8_t { Overwritten, Needed, Open };
 
-  bool isNeverRead(ValueId slot) {
-    const auto [entry, isNew] = isNeverRead_.try_emplace(slot);
-    if (isNew) {
-      const AddressUses uses = findAddressUses(function_, unit_.effects, slot);
-      entry->second = !uses.escapes && !uses.isRead;
-    }
+  const AddressUses& usesOf(ValueId object) {
+    const auto [entry, isNew] = uses_.try_emplace(object);
+    if (isNew) entry->second = findAddressUses(function_, unit_.effects, object);
     return entry->second;
+  }
+  bool isNeverRead(ValueId object) { return !usesOf(object).escapes && !usesOf(object).isRead; }
+  bool isAllocation(ValueId object) const {
+    return object && (unit_.effects.traits(function_, object) & kAllocates) != 0;
+  }
+
+  // Any use that would keep the allocation must keep its release too.
+  bool releasesUnusedBlock(ValueId id) {
+    if ((unit_.effects.traits(function_, id) & kReleases) == 0 || !function_.isUnused(id))
+      return false;
+    const ValueId block = function_.operand(id, 1);
+    if (!isAllocation(block) || !isNeverRead(block)) return false;
+    const AddressUses& uses = usesOf(block);
+    return !uses.isCompared && !uses.isMerged && !uses.isVolatile;
   }
 
   // From `first` to the end of its block.
@@ -65,7 +79,7 @@ class StoreEliminator {
     const Location location = accessedBy(function_, store);
     const ValueId object = aliasing_.objectOf(location.base);
     const bool isOnStack = aliasing_.isOnStack(object);
-    if (isOnStack && isNeverRead(object)) return true;
+    if ((isOnStack || isAllocation(object)) && isNeverRead(object)) return true;
     const Dominators& dominators = unit_.dominators();
     int budget = kStepsPerSearch;
     SmallVector<ValueId, 16> starts{function_[store].next};
@@ -88,7 +102,7 @@ class StoreEliminator {
   Unit& unit_;
   Function& function_;
   Aliasing aliasing_;
-  std::unordered_map<ValueId, bool> isNeverRead_;
+  std::unordered_map<ValueId, AddressUses> uses_;
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 // Deletes a loop that only counts. It must be sure to end, and what it leaves must have a formula:
 //
 //     for (i = 0; i < n; i++) x += 3;        x += 3 * n;
+#include <algorithm>
+
 #include "ir/analysis/trip_count.h"
 #include "ir/edit/cfg.h"
 #include "ir/passes/passes.h"
@@ -36,6 +38,18 @@ std::optional<std::vector<Result>> resultsOf(const Unit& unit, const Dominators&
   return results;
 }
 
+// Out there a product is one factor, however many it has, so the outer loop can have a formula too.
+void liftFormula(Function& function, const SimpleLoop& loop) {
+  const LoopId parent = loop.loops[loop.id].parent;
+  const auto outer = parent ? asSimpleLoop(function, loop.loops, parent) : std::nullopt;
+  if (!outer) return;
+  const auto varies = [&](ValueId operand) { return outer->contains(function[operand].block); };
+  for (const ValueId id : function.instructions(loop.preheader)) {
+    if (isSpeculatable(function, id) && std::ranges::none_of(function.operands(id), varies))
+      function.placeBefore(id, function.terminator(outer->preheader));
+  }
+}
+
 bool deleteLoop(Unit& unit, const Dominators& dominators, const SimpleLoop& loop) {
   Function& function = unit.function;
   Affines affines(function, loop);
@@ -53,6 +67,7 @@ bool deleteLoop(Unit& unit, const Dominators& dominators, const SimpleLoop& loop
         function.setOperand(use.user, use.position, last);
     }
   }
+  liftFormula(function, loop);
   const auto& succs = function[loop.latch].succs;
   const BlockId exit = succs[succs[0] == loop.header ? 1 : 0];
   function.redirectEdge(loop.preheader, 0, exit);

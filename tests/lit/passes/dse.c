@@ -32,3 +32,25 @@ void slot_ends(void) {
 // CHECK-LABEL: @port(
 // CHECK-COUNT-2: store volatile
 void port(volatile int *p) { *p = 1, *p = 2; }
+
+void *malloc(__SIZE_TYPE__);
+void free(void *);
+
+// CHECK-LABEL: @unused_block(
+// CHECK-NOT: {{call|store}}
+// CHECK: }
+void unused_block(int n) {
+  int *p = malloc(n);
+  p[0] = p[1] = n;
+  free(p);
+}
+
+// CHECK-LABEL: @tested_block(
+// CHECK: @malloc(
+// CHECK: @free(
+int tested_block(int n) {
+  int *p = malloc(n);
+  if (!p) return 0;
+  free(p);
+  return 1;
+}

@@ -14,6 +14,18 @@ unsigned nested(int rows) {
   return count;
 }
 
+// CHECK-LABEL: @deep(
+// CHECK-NOT: loop.body
+// CHECK:     }
+unsigned deep(int n) {
+  unsigned count = 0;
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        for (int l = 0; l < n; l++) count++;
+  return count;
+}
+
 // CHECK-LABEL: @may_not_end(
 // CHECK: phi
 void may_not_end(unsigned n) {

@@ -56,6 +56,11 @@ int main(void) {
   CHECK(p.x == 2 && p.y == 1 && copies[0].x == 2 && copies[1].y == 6);
   for (int i = 0; i < 2; i++) CHECK(((int[2]){i})[1]++ == 0);
 
+  struct { const char *word; const void *wide; int n; } words[] = {
+      {"a", L"x", 1}, {"bc", 0, 2}, {(char *)"d", "e", 3}, [4] = {"a", &"f", 4}};
+  CHECK(!strcmp(words[1].word, "bc") && *(const wchar_t *)words[0].wide == 'x' && !words[3].word);
+  CHECK(*words[2].word == 'd' && *(const char *)words[4].wide == 'f' && words[4].n == 4);
+
   CHECK(sizeof L"aé" == 12 && L"aé"[1] == 0xe9 && sizeof "é" == 3 && !strcmp("\u00e9", "é"));
   CHECK(u"\U0001F600"[0] == 0xd83d && u"😀"[1] == 0xde00 && U'😀' == 0x1f600);
   CHECK(sizeof("a" L"b") == 12 && "\x41\101\n"[1] == 'A' && '\377' == (char)255);
