@@ -3,17 +3,19 @@
 namespace dagcc::ir {
 
 ValueId callLibrary(Unit& unit, Builder& build, std::string_view name, TypeId result,
-                    ValueId argument) {
+                    std::initializer_list<ValueId> arguments) {
   Module& module = unit.module;
-  const SignatureId signature = module.signature(
-      {.result = {result}, .parameters = {{unit.function[argument].type}}, .namedCount = 1});
+  Signature wanted{.result = {result}, .namedCount = static_cast<uint32_t>(arguments.size())};
+  for (const ValueId argument : arguments)
+    wanted.parameters.push_back({unit.function[argument].type});
+  const SignatureId signature = module.signature(wanted);
   GlobalId callee = module.find(module.names.intern(name));
   if (!callee) {
     callee = module.add({.name = module.names.intern(name), .signature = signature});
     unit.program.references.resize(module.globalCount());
   }
   if (!module[callee].isFunction() || module[callee].isDefined()) return {};
-  return build.call(module, signature, unit.function.global(callee), {&argument, 1});
+  return build.call(module, signature, unit.function.global(callee), arguments);
 }
 
 }  // namespace dagcc::ir

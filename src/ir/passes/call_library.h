@@ -6,9 +6,8 @@
 
 namespace dagcc::ir {
 
-// Calls a function of one argument; or gives none if the program has given its name to something
-// else.
+// Gives none if the program has given that name to something else.
 ValueId callLibrary(Unit& unit, Builder& build, std::string_view name, TypeId result,
-                    ValueId argument);
+                    std::initializer_list<ValueId> arguments);
 
 }  // namespace dagcc::ir

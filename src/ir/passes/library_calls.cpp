@@ -112,14 +112,11 @@ ValueId copyConstant(Call& call) {
   return call[0];
 }
 
-ValueId callInstead(Call& call, std::string_view name, TypeId result, ValueId argument) {
-  return callLibrary(call.unit, call.build, name, result, argument);
-}
-
 ValueId appendConstant(Call& call) {
   const auto text = call.string(1);
   const TypeId word = call.unit.module.types.intPtr();
-  const ValueId length = text ? callInstead(call, "strlen", word, call[0]) : ValueId();
+  const ValueId length =
+      text ? callLibrary(call.unit, call.build, "strlen", word, {call[0]}) : ValueId();
   if (!length) return {};
   call.build.copyMemory(Op::MemCopy, call.build.ptrAdd(call[0], length), {}, call[1], {},
                         call.build.constant(word, text->size() + 1));
@@ -127,19 +124,64 @@ ValueId appendConstant(Call& call) {
 }
 
 // The simpler functions return something else, so the result must not be wanted.
+ValueId printWith(Call& call, std::string_view name, std::initializer_list<ValueId> arguments) {
+  return call.unit.function.isUnused(call.id)
+             ? callLibrary(call.unit, call.build, name, kI32, arguments)
+             : ValueId();
+}
+
+// A literal like the call's first argument, but for its last character; or none.
+ValueId shortenedLiteral(Call& call, std::string text) {
+  Module& module = call.unit.module;
+  const Value address = call.unit.function[call[0]];
+  if (address.op != Op::Global || module[address.global()].linkage != Linkage::Private) return {};
+  // Being named after the original, it keeps its name when other functions change.
+  const Name name = module.names.intern(fmt::format("{}.line", module.nameOf(address.global())));
+  GlobalId id = module.find(name);
+  text.pop_back();
+  if (!id) {
+    id = module.add({.name = name,
+                     .linkage = Linkage::Private,
+                     .type = module.types.array(kI8, text.size() + 1),
+                     .isConstant = true,
+                     .initializer = std::make_unique<Initializer>(
+                         Initializer{.kind = Initializer::Bytes, .bytes = text})});
+    call.unit.program.references.resize(module.globalCount());
+  }
+  const ValueId literal = call.unit.function.global(id);
+  return readConstantString(module, call.unit.function, literal) == text ? literal : ValueId();
+}
+
+ValueId printText(Call& call) {
+  const auto text = call.string(0);
+  if (!text || text->find('%') != std::string::npos) return {};
+  if (text->size() == 1)
+    return printWith(call, "putchar",
+                     {call.build.constant(kI32, static_cast<uint8_t>((*text)[0]))});
+  const ValueId line = text->ends_with('\n') ? shortenedLiteral(call, *text) : ValueId();
+  return line ? printWith(call, "puts", {line}) : ValueId();
+}
+
 ValueId printCharacter(Call& call) {
-  const auto format = call.string(0);
-  if (!format || !call.unit.function.isUnused(call.id)) return {};
-  if (call.unit.function[call.id].operandCount == 3)
-    return format == "%c" ? callInstead(call, "putchar", kI32, call[1]) : ValueId();
-  if (format->size() != 1 || format == "%") return {};
-  return callInstead(call, "putchar", kI32,
-                     call.build.constant(kI32, static_cast<uint8_t>(format->front())));
+  return call.string(0) == "%c" ? printWith(call, "putchar", {call[1]}) : ValueId();
 }
 
 ValueId printString(Call& call) {
-  const bool isLine = call.string(0) == "%s\n" && call.unit.function.isUnused(call.id);
-  return isLine ? callInstead(call, "puts", kI32, call[1]) : ValueId();
+  return call.string(0) == "%s\n" ? printWith(call, "puts", {call[1]}) : ValueId();
+}
+
+ValueId writeText(Call& call) {
+  const auto text = call.string(1);
+  if (!text || text->find('%') != std::string::npos) return {};
+  return printWith(call, "fputs", {call[1], call[0]});
+}
+
+ValueId writeCharacter(Call& call) {
+  return call.string(1) == "%c" ? printWith(call, "fputc", {call[2], call[0]}) : ValueId();
+}
+
+ValueId writeString(Call& call) {
+  return call.string(1) == "%s" ? printWith(call, "fputs", {call[2], call[0]}) : ValueId();
 }
 
 // The product is the correctly rounded square. Like GCC's, it sets no `errno` on overflow.
@@ -184,9 +226,12 @@ constexpr Replacement kReplacements[] = {
     {"memcmp", "ippw", compareWords},
     {"strcpy", "ppp", copyConstant},
     {"strcat", "ppp", appendConstant},
-    {"printf", "ip", printCharacter},
+    {"printf", "ip", printText},
     {"printf", "ipi", printCharacter},
     {"printf", "ipp", printString},
+    {"fprintf", "ipp", writeText},
+    {"fprintf", "ippi", writeCharacter},
+    {"fprintf", "ippp", writeString},
     {"pow", "ddd", square},
     {"powf", "fff", square},
 };

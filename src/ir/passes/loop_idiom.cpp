@@ -1,4 +1,4 @@
-// Hands to the library a loop that only fills or copies memory, in elements that no vector holds,
+// Hands to the library a loop that only fills or copies memory, where vectors would not serve,
 // or that only seeks the end of a string:
 //
 //     for (i = 0; i < n; i++) to[i] = from[i];        memcpy(to, from, n * sizeof *to);
@@ -18,6 +18,7 @@ namespace dagcc::ir {
 namespace {
 
 constexpr uint64_t kFewestTrips = 16;
+constexpr uint64_t kFewestLeftOver = 4;
 
 // The loop's one instruction with an effect, if it has no other.
 ValueId onlyWrite(const Unit& unit, BlockId body) {
@@ -31,14 +32,16 @@ ValueId onlyWrite(const Unit& unit, BlockId body) {
   return write;
 }
 
-// Vectors beat a call, and words do nearly as well as one.
-bool isWorthACall(const Unit& unit, ValueId write) {
+// Vectors beat a call, unless they are known to leave many bytes to a scalar loop. Words do nearly
+// as well as a call.
+bool isWorthACall(const Unit& unit, ValueId write, const TripCount& count) {
   const Function& function = unit.function;
+  if (count.asConstant().value_or(kFewestTrips) < kFewestTrips) return false;
   if (function[write].op == Op::MemCopy) return true;
-  if (function[write].op != Op::Store) return false;
-  const TypeId type = function[function.operand(write, 0)].type;
-  return type == kI8 &&
-         std::ranges::count(unit.module.target.vectorShapes, 8U, &Shape::laneBits) == 0;
+  if (function[function.operand(write, 0)].type != kI8) return false;
+  return std::ranges::none_of(unit.module.target.vectorShapes, [&](const Shape& shape) {
+    return shape.laneBits == 8 && count.asConstant().value_or(0) % shape.lanes < kFewestLeftOver;
+  });
 }
 
 class Recognizer {
@@ -60,9 +63,7 @@ class Recognizer {
     const auto to = streamOf(function_.operand(write_, isStore ? 1 : 0));
     const auto from = fills ? std::nullopt : sourceStream(isStore, data);
     const auto count = countTrips(function_, dominators, loop_, affines_);
-    if (!to || (!fills && !from) || !count ||
-        count->asConstant().value_or(kFewestTrips) < kFewestTrips)
-      return false;
+    if (!to || (!fills && !from) || !count || !isWorthACall(unit_, write_, *count)) return false;
     unit_.remark(write_, "replaced this loop by a call of '{}'", fills ? "memset" : "memcpy");
     const ValueId trips = buildTripCount(build_, affines_, *count);
     const ValueId bytes =
@@ -152,7 +153,7 @@ bool measureString(Unit& unit, const SimpleLoop& loop) {
   Builder build(function, function.terminator(loop.preheader));
   const TypeId word = function.types().intPtr();
   const ValueId length =
-      callLibrary(unit, build, "strlen", word, affines.buildAt(build, kPtr, *stream));
+      callLibrary(unit, build, "strlen", word, {affines.buildAt(build, kPtr, *stream)});
   if (!length) return false;
   unit.remark(byte, "replaced this loop by a call of 'strlen'");
   countDown(function, loop, build.binary(Op::Add, length, build.constant(word, 1)));
@@ -168,7 +169,8 @@ bool recognizeIdioms(Unit& unit) {
     if (loop.header != loop.latch) return false;
     const ValueId write = onlyWrite(unit, loop.header);
     if (!write) return measureString(unit, loop);
-    return isWorthACall(unit, write) && readsOnlyToCopy(unit, loop.header, write) &&
+    const Op op = unit.function[write].op;
+    return (op == Op::Store || op == Op::MemCopy) && readsOnlyToCopy(unit, loop.header, write) &&
            !definesItsOwn(unit.module) && Recognizer(unit, aliasing, loop, write).run(dominators);
   });
 }

@@ -37,6 +37,23 @@ double cheaper(char *text, int c, double x) {
   return pow(x, 2);
 }
 
+// CHECK-LABEL: @unformatted(
+// CHECK-NEXT: entry:
+// CHECK-NEXT: @puts(ptr @.str.unformatted.0.line)
+// CHECK-NEXT: @printf(
+// CHECK-NEXT: @fputs(ptr @.str.unformatted.2, ptr %file)
+// CHECK-NEXT: @fputs(ptr %text, ptr %file)
+// CHECK-NEXT: @fputc(i32 %c, ptr %file)
+// CHECK-NEXT: @fprintf(
+void unformatted(FILE *file, const char *text, int c) {
+  printf("a line\n");
+  printf("100%%\n");
+  fprintf(file, "text");
+  fprintf(file, "%s", text);
+  fprintf(file, "%c", c);
+  fprintf(file, "%%");
+}
+
 // CHECK-LABEL: @result_is_used(
 // CHECK: @printf
 // CHECK: @memcmp

@@ -1,6 +1,7 @@
 // A loop that only counts goes, and one that only fills, copies or measures becomes a call.
 // RUN: %dagcc --target=sunway -O2 --verify -emit-ir %s -o - | %check %s
 // RUN: %dagcc --target=sunway -O2 -fno-builtin -emit-ir %s -o - | not grep 'llvm.mem\(set\|cpy.*i64 %\)'
+// RUN: %dagcc -O2 --verify -emit-ir %s -o - | %check %s --check-prefix=NEON
 
 // CHECK-LABEL: @nested(
 // CHECK-NOT: loop.body
@@ -37,6 +38,14 @@ void may_not_end(unsigned n) {
 // CHECK-NOT: store
 void fill(char *p, char c, int n) {
   for (int i = 0; i < n; i++) p[i] = c;
+}
+
+// NEON-LABEL: @rows(
+// NEON-DAG:   llvm.memcpy{{.*}} i32 143
+// NEON-DAG:   store <16 x i8>
+void rows(char *restrict odd, char *restrict even, const char *from) {
+  for (int i = 0; i < 143; i++) odd[i] = from[i];
+  for (int i = 0; i < 160; i++) even[i] = from[i];
 }
 
 // CHECK-LABEL: @length(
