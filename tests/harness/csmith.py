@@ -1,72 +1,23 @@
 """Compares dagcc with a GCC of the same word size on Csmith's random programs."""
 
-import argparse
 import shlex
-import shutil
 import sys
-from collections import Counter
-from functools import partial
 from pathlib import Path
 
-from harness.cases import Setting, add_setting_options, settings_of
-from harness.steps import Failure, in_parallel, step
-from harness.toolchains import DAGCC, PEERS
-
-FLAGS = ["-w", "-I/usr/include/csmith"]
-KEPT = DAGCC.parent / "csmith"
-# Some programs never end. One that GCC's build does not finish this soon is passed over, and so is
-# one that it dies in, as it may on ARM at a pointer to a packed member.
-REFERENCE_SECONDS = 2
-
-
-def reference_output(target: str, source: Path, scratch: Path) -> bytes | None:
-    peer = PEERS[target]
-    step("gcc", [*peer.link([source], scratch / "reference"), *FLAGS])
-    try:
-        return step("gcc's build", [peer.qemu, scratch / "reference"], scratch, REFERENCE_SECONDS)
-    except Failure:
-        return None
-
-
-def mismatch(setting: Setting, source: Path, expected: bytes) -> str | None:
-    try:
-        printed = step("run", [*setting.dagcc, "run", *FLAGS, source], source.parent)
-    except Failure as failure:
-        return f"{setting} {failure}"
-    return None if printed == expected else f"{setting} its checksum is not GCC's"
-
-
-def compare(settings: list[Setting], shape: list[str], seed: int, scratch: Path) -> str:
-    source = scratch / f"{seed}.c"
-    source.write_bytes(step("csmith", ["csmith", "--seed", str(seed), *shape], scratch))
-    expected = {}
-    for target in sorted({setting.target for setting in settings}):
-        if (output := reference_output(target, source, scratch)) is None:
-            return "passed over"
-        expected[target] = output
-    faults = [fault for s in settings if (fault := mismatch(s, source, expected[s.target]))]
-    if faults:
-        KEPT.mkdir(exist_ok=True)
-        raise Failure("\n  ".join([f"kept as {shutil.copy(source, KEPT)}", *faults]))
-    return "agreed"
+from harness.campaign import campaign_parser, run_campaign
+from harness.steps import step
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=1, help="the first seed")
-    parser.add_argument("--count", type=int, default=1000, help="how many seeds")
+    parser = campaign_parser(__doc__)
     parser.add_argument("--csmith", default="", help="as in --csmith='--no-pointers'")
-    add_setting_options(parser)
     options = parser.parse_args()
 
-    work = partial(compare, settings_of(options), shlex.split(options.csmith))
-    tally: Counter[str] = Counter({"agreed": 0, "failed": 0, "passed over": 0})
-    for seed, outcome in in_parallel(work, range(options.first, options.first + options.count)):
-        if isinstance(outcome, Failure):
-            print(f"seed {seed}: {outcome}", flush=True)
-        tally["failed" if isinstance(outcome, Failure) else outcome] += 1
-    print(", ".join(f"{count} {verdict}" for verdict, count in tally.items()))
-    return 0 if tally["failed"] == 0 and tally["agreed"] > tally["passed over"] else 1
+    def generate(seed: int, scratch: Path) -> bytes:
+        command = ["csmith", "--seed", str(seed), *shlex.split(options.csmith)]
+        return step("csmith", command, scratch)
+
+    return run_campaign(options, generate)
 
 
 if __name__ == "__main__":
