@@ -77,11 +77,7 @@ class Sinker {
       if (!folds && isIndexed) return;
       if (folds && function_[use.user].block != function_[value].block) uses_.push_back(use);
     }
-    for (const ir::Use use : uses_) {
-      const ValueId copy = repeatFor(value, use);
-      if (isIndexed && isScaled(value)) repeatFor(function_.operand(value, 1), {copy, 1});
-    }
-    if (function_.isUnused(value)) function_.erase(value);
+    repeatForUses(value, isIndexed && isScaled(value));
   }
 
  private:
@@ -95,7 +91,14 @@ class Sinker {
           function_[value].op == ir::Op::ZExt ? user.op != ir::Op::Phi : user.op == ir::Op::Mul;
       if (gains && user.block != function_[value].block) uses_.push_back(use);
     }
-    for (const ir::Use use : uses_) repeatFor(value, use);
+    repeatForUses(value, false);
+  }
+
+  void repeatForUses(ValueId value, bool withIndex) {
+    for (const ir::Use use : uses_) {
+      const ValueId copy = repeatFor(value, use);
+      if (withIndex) repeatFor(function_.operand(value, 1), {copy, 1});
+    }
     if (function_.isUnused(value)) function_.erase(value);
   }
 
