@@ -109,6 +109,21 @@ define void @blocks(ptr %p) {
   ret void
 }
 
+; Only where a misaligned word would cost more.
+; RUN: %dagcc opt --target=sunway --passes=combine --verify -Rpass=combine %s 2>&1 | %check %s --check-prefix=WORDS
+; WORDS-DAG: applied 'align-for-words'
+; WORDS-DAG: @literal = private constant {{.*}}, align 8
+; WORDS-DAG: %text = alloca [12 x i8], align 8
+; CHECK-LABEL: @copied(
+; CHECK-NEXT: %text = alloca [12 x i8], align 1
+@literal = private constant [12 x i8] c"hello world\00", align 1
+define void @copied() {
+  %text = alloca [12 x i8], align 1
+  call void @llvm.memcpy.p0.p0.i32(ptr %text, ptr @literal, i32 12, i1 false)
+  call void @blocks(ptr %text)
+  ret void
+}
+
 ; RULE-DAG: applied 'extend-at-load'
 ; CHECK-LABEL: @extension(
 ; CHECK:      load i8

@@ -26,6 +26,15 @@ ValueId offsetOutOfExtendedIndex(Match& m) {
                   *bytes);
 }
 
+// base + (a - y) * b, so that the accesses of a filter, `p[K - i]`, share all but their offsets.
+ValueId offsetOutOfDifference(Match& m, bool isExtended) {
+  const unsigned width = m.widthOf(inner);
+  const auto bytes = foldBinary(m.opOf(inner), width, truncateTo(m.signedValue(a), width), m[b]);
+  if (!bytes || m[a] == 0) return kDeclined;
+  const ValueId index = isExtended ? m.build.cast(Op::SExt, m[y], m.typeOf(inner)) : m[y];
+  return offsetBy(m, m[x], m.binary(Op::Sub, 0, m.binary(m.opOf(inner), index, m[b])), *bytes);
+}
+
 ValueId loadOfConstant(Match& m) {
   Function& function = m.function;
   const Type& type = function.typeOf(m.root);
@@ -68,6 +77,28 @@ ValueId raiseAlignment(Match& m) {
   return m.root;
 }
 
+// Nothing outside the function knows where a stack slot or a literal lies.
+bool alignToWord(Match& m, ValueId address) {
+  const uint64_t word = m.unit.module.target.wordBytes;
+  Value& object = m.function[address];
+  if (isFixedAlloca(object) && object.align() < word) {
+    object.alignLog2 = floorLog2(word);
+    return true;
+  }
+  if (object.op != Op::Global) return false;
+  Global& literal = m.unit.module[object.global()];
+  if (literal.linkage != Linkage::Private || literal.align >= word) return false;
+  literal.align = word;
+  return true;
+}
+
+ValueId alignForWords(Match& m) {
+  const TargetInfo& target = m.unit.module.target;
+  if (target.takesAnyAddress || m[a] <= target.wordBytes) return kDeclined;
+  const bool hasRaised = alignToWord(m, m[x]);
+  return alignToWord(m, m[y]) || hasRaised ? m.root : kDeclined;
+}
+
 ValueId blockAsScalar(Match& m) {
   if (m.flags != 0 || !isPowerOfTwo(m[a]) || m[a] > m.unit.module.target.wordBytes)
     return kDeclined;
@@ -101,6 +132,11 @@ constexpr Rule kRules[] = {
     {"offset-out-of-extended-index",
      ptrAdd(x, as(inner, oneUse(scale(oneUse(sext(flagged(kNoSignedWrap, add(y, a)))), b)))),
      offsetOutOfExtendedIndex},
+    {"offset-out-of-difference", ptrAdd(x, as(inner, oneUse(scale(oneUse(sub(a, y)), b)))),
+     [](Match& m) { return offsetOutOfDifference(m, false); }},
+    {"offset-out-of-extended-difference",
+     ptrAdd(x, as(inner, oneUse(scale(oneUse(sext(flagged(kNoSignedWrap, sub(a, y)))), b)))),
+     [](Match& m) { return offsetOutOfDifference(m, true); }},
     {"distance-from-base", sub(ptrToInt(ptrAdd(x, y)), ptrToInt(x)),
      [](Match& m) { return m.typeOf(y) == m.type ? m[y] : kDeclined; }},
     {"distance-from-base-with-offset", sub(ptrToInt(ptrAdd(ptrAdd(x, y), a)), ptrToInt(x)),
@@ -111,6 +147,7 @@ constexpr Rule kRules[] = {
      [](Match& m) { return m.flags == 0 ? m.erased() : kDeclined; }},
     {"empty-block", blockOperation(x, y, 0), [](Match& m) { return m.erased(); }},
     {"block-as-scalar", blockOperation(x, y, a), blockAsScalar},
+    {"align-for-words", blockOperation(x, y, a), alignForWords},
     {"raise-alignment", anyOf(Op::Load, Op::Store, Op::MemCopy, Op::MemMove, Op::MemSet)(),
      raiseAlignment},
 };
