@@ -49,12 +49,13 @@ class SmallVector {
   const T* end() const { return data_ + size_; }
   size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  T& operator[](size_t i) { return data_[i]; }
-  const T& operator[](size_t i) const { return data_[i]; }
-  T& front() { return data_[0]; }
-  const T& front() const { return data_[0]; }
-  T& back() { return data_[size_ - 1]; }
-  const T& back() const { return data_[size_ - 1]; }
+  // Through a span, so that a build with the library's assertions checks the index.
+  T& operator[](size_t i) { return std::span<T>(data_, size_)[i]; }
+  const T& operator[](size_t i) const { return std::span<const T>(data_, size_)[i]; }
+  T& front() { return (*this)[0]; }
+  const T& front() const { return (*this)[0]; }
+  T& back() { return (*this)[size_ - 1]; }
+  const T& back() const { return (*this)[size_ - 1]; }
   bool contains(const T& item) const { return std::find(begin(), end(), item) != end(); }
   bool operator==(const SmallVector& other) const {
     return std::equal(begin(), end(), other.begin(), other.end());
