@@ -6,6 +6,12 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/dagcc)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 install(TARGETS dagcc EXPORT dagccProgram)
+# Under these names it compiles for that target, as `configure --host=TRIPLE` expects.
+foreach(triple arm-linux-gnueabihf sw_64-linux-gnu)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/names)
+  file(CREATE_LINK dagcc ${PROJECT_BINARY_DIR}/names/${triple}-dagcc SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/names/${triple}-dagcc TYPE BIN)
+endforeach()
 install(EXPORT dagccProgram NAMESPACE dagcc:: DESTINATION ${config_folder})
 write_basic_package_version_file(dagccConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)

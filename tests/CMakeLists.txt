@@ -25,6 +25,7 @@ dagcc_python_test(stable -m harness.stable tests/programs/language tests/program
 dagcc_python_test(diff -m harness.diff)
 dagcc_python_test(package -m harness.package ${PROJECT_BINARY_DIR})
 dagcc_python_test(builds -m harness.builds)
+dagcc_python_test(distribution -m harness.distribution)
 dagcc_add_golden_test(golden.armv7 FOLDER golden TARGET armv7 FLAGS -O2)
 dagcc_add_golden_test(golden.sunway FOLDER golden TARGET sunway FLAGS -O2)
 
@@ -34,6 +35,10 @@ foreach(group IN LISTS groups)
   get_filename_component(name ${group} NAME)
   dagcc_python_test(programs.${name} -m harness.programs ${group})
 endforeach()
+dagcc_python_test(programs.bundled -m harness.programs tests/programs/library tests/programs/threads
+                  --target=armv7 "--flags=-O2 --headers=bundled")
+dagcc_python_test(programs.hardened -m harness.programs ${groups} "--flags=-O2 -D_FORTIFY_SOURCE=3\
+ -fstack-protector-all -fstack-clash-protection -ftrivial-auto-var-init=pattern")
 dagcc_python_test(programs.bench -m harness.programs bench/programs)
 dagcc_python_test(ir-text -m harness.ir_text ${groups} bench/programs)
 dagcc_python_test(csmith -m harness.csmith --count=24)

@@ -46,7 +46,7 @@ void compileInParallel(std::vector<Job>& jobs, ir::Module& module, const dag::Ta
 }  // namespace
 
 std::string generateAssembly(ir::Module& module, const dag::Target& target, ir::PassRunner& runner,
-                             Diagnostics& diagnostics) {
+                             Diagnostics& diagnostics, CallGraph* callGraph) {
   const ir::Options& options = runner.options();
   reportForbiddenCalls(module, diagnostics);
   std::vector<Job> jobs;
@@ -60,11 +60,13 @@ std::string generateAssembly(ir::Module& module, const dag::Target& target, ir::
   FunctionCompiler compiler(module, target, runner, diagnostics);
   machine::AsmPrinter printer(target.machine, module,
                               options.lineInfo ? &diagnostics.files() : nullptr);
+  printer.pathMaps = options.debugPathMaps;
   for (Job& job : jobs) {
     if (!job.messages.empty()) diagnostics.relay(job.messages);
     if (job.failure) std::rethrow_exception(job.failure);
     const machine::Function function =
         job.result ? std::move(*job.result) : compiler.compile(job.id);
+    if (callGraph) callGraph->push_back(describeCalls(function));
     printAssembly(function, printer, dynamic_cast<dag::Observer*>(options.observer));
   }
   return printer.finish();

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "codegen/call_graph.h"
 #include "ir/module.h"
 #include "ir/pipeline/runner.h"
 #include "support/diagnostics.h"
@@ -15,6 +16,6 @@ namespace dagcc::codegen {
 
 // Consumes the bodies of the module's functions, which `lowerForCodegen` must have seen.
 std::string generateAssembly(ir::Module& module, const dag::Target& target, ir::PassRunner& runner,
-                             Diagnostics& diagnostics);
+                             Diagnostics& diagnostics, CallGraph* callGraph = nullptr);
 
 }  // namespace dagcc::codegen

@@ -61,6 +61,7 @@ machine::Function FunctionCompiler::compile(ir::GlobalId id) {
   ir::Module& module = program_.module;
   machine::Function function{blockUnit_.dag.target.machine, module, id};
   function.checksAllocation = program_.options.verify;
+  function.frame.keepsFramePointer = module[id].has(ir::kKeepsFramePointer);
   function.frame.allowsShrinkWrap = isOn("shrink-wrap");
   try {
     ir::Unit unit(program_, id);

@@ -55,6 +55,7 @@ constexpr MachinePass kMachinePasses[] = {
     {machine::foldBranches, required("mir-fold-branches", "branches folded")},
     {nullptr, {"before-placement"}},
     {machine::placeBlocks, required("mir-place-blocks", "blocks placed")},
+    {machine::duplicateDispatch, {"mir-duplicate-dispatch", "computed gotos repeated"}},
     {nullptr, {"after-placement"}},
     {machine::relaxBranches, required("mir-relax-branches", "branches relaxed")},
     {changeNothing, required("mir-final", "ready to print")},

@@ -24,6 +24,9 @@ struct Convention {
   std::vector<machine::Reg> integerArguments, floatArguments;
   machine::Reg structPointerResult;  // Where a function gives back its `sret` pointer, if it must.
   CallOpcodes call, tailCall;
+  // These also return if the callee throws, with the exception in a register that is else zero.
+  CallOpcodes callWithLandingPad;
+  machine::Reg exception;
   machine::Opcode ret = 0;
   // Whether the run-time library takes and gives floats as integers of their size.
   bool libcallsUseSoftFloat = false;

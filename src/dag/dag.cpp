@@ -37,6 +37,7 @@ void Dag::reset(machine::Function& function) {
   roots_.clear();
   index_.clear();
   calls.clear();
+  instructions.clear();
   sequence = temporaries_ = 0;
 }
 
@@ -112,8 +113,7 @@ void Dag::store(Value& chain, Value value, Value address, Memory memory, Op op) 
 Dag::Temporary Dag::temporary(VT type) {
   const unsigned align = std::min(type.bytes(), target.info.maxVectorAlign);
   const machine::SlotId slot = function_->frame.slots.add({.size = type.bytes(), .align = align});
-  return {make(Op::Entry, kChain, {}, ++temporaries_), make(Op::Slot, word, {}, slot.index),
-          Memory::aligned(type, align)};
+  return {privateChain(), make(Op::Slot, word, {}, slot.index), Memory::aligned(type, align)};
 }
 
 void Dag::refuse(std::string_view what) const { throw machine::Refusal{loc, std::string(what)}; }

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "dag/op.h"
+#include "dag/special.h"
 #include "ir/pipeline/options.h"
 #include "ir/predicate.h"
 #include "machine/ir/function.h"
@@ -178,6 +179,7 @@ class Dag {
   };
   // A new stack slot with a chain of its own, since nothing else can touch it.
   Temporary temporary(VT type);
+  Value privateChain() { return make(Op::Entry, kChain, {}, ++temporaries_); }
 
   // Reports that the target cannot do `what`, and gives up on the input.
   [[noreturn]] void refuse(std::string_view what) const;
@@ -185,6 +187,7 @@ class Dag {
   void remark(std::string_view pass, Value node, std::string_view text);
 
   std::vector<CallSite> calls;
+  std::vector<InstructionSite> instructions;
   bool isInLoop = false;
   // Given to new nodes. A rewrite takes them from the node that it is at.
   SourceLoc loc;

@@ -77,16 +77,20 @@ enum class Op : uint8_t {
   WriteStack,  // chain, the new stack pointer.
   Call,        // chain, arguments; a CallSite. Gives the results, then a chain.
   LibCall,     // arguments; a CallSite. For a routine that does not touch memory.
-  // One piece of an `asm`: chain and an input or, without one, a CallSite that names what it
+  // One piece of an empty `asm`: chain and an input or, without one, a CallSite that names what it
   // clobbers. If it gives a value before its chain, that is the input's register afterwards.
   InlineAsm,
+  // One that needs no selecting: chain, inputs; an InstructionSite. Gives only a chain.
+  Instruction,
+  ReadRegister,  // chain; a register, as that state leaves it.
   Trap,
   // These end the block.
   TailCall,
   Return,  // chain, results; a CallSite that names their registers.
   Jump,
-  BranchIf,   // chain, condition.
-  JumpTable,  // chain, index; the table.
+  BranchIf,        // chain, condition.
+  JumpTable,       // chain, index; the table.
+  IndirectBranch,  // chain, address.
   Unreachable,
 };
 constexpr unsigned kFirstTargetOp = static_cast<unsigned>(Op::Unreachable) + 1;
@@ -227,12 +231,15 @@ inline constexpr OpInfo kOps[kFirstTargetOp] = {
     {Op::Call, "call", kChained | kBuiltIn, Payload::CallSite},
     {Op::LibCall, "libcall", kBuiltIn, Payload::CallSite},
     {Op::InlineAsm, "inline_asm", kChained | kBuiltIn},
+    {Op::Instruction, "instruction", kChained | kBuiltIn},
+    {Op::ReadRegister, "read_register", kChained | kBuiltIn, Payload::Register},
     {Op::Trap, "trap", kChained},
     {Op::TailCall, "tail_call", kChained | kEndsBlock | kBuiltIn, Payload::CallSite},
     {Op::Return, "return", kChained | kEndsBlock | kBuiltIn, Payload::CallSite},
     {Op::Jump, "jump", kChained | kEndsBlock | kBuiltIn},
     {Op::BranchIf, "branch_if", kChained | kEndsBlock},
     {Op::JumpTable, "jump_table", kChained | kEndsBlock, Payload::JumpTable},
+    {Op::IndirectBranch, "indirect_branch", kChained | kEndsBlock | kBuiltIn},
     {Op::Unreachable, "unreachable", kChained | kEndsBlock},
 };
 static_assert(ir::isInEnumOrder(kOps, &OpInfo::op));

@@ -55,7 +55,10 @@ std::string describePayload(const Dag& dag, Value value) {
     case Payload::Memory: return describeMemory(node.memory());
     case Payload::Global:
       return std::string(dag.function().module.nameOf(ir::GlobalId(node.payload)));
-    case Payload::Register: return fmt::format("%{}", node.payload - machine::Reg::kFirstVirtual);
+    case Payload::Register:
+      return node.payload < machine::Reg::kFirstVirtual
+                 ? dag.target.machine.registers[node.payload].name
+                 : fmt::format("%{}", node.payload - machine::Reg::kFirstVirtual);
     case Payload::CallSite: return describeCallee(dag, dag.calls[node.payload]);
     default: return describePayload(dag, dag.payloadOf(value), node.payload);
   }

@@ -51,6 +51,7 @@ struct Target {
   const ir::TargetInfo& info;
   machine::Machine machine;
   Convention convention;
+  SpecialInstrs special;
   VT word;
   std::span<const OpInfo> ops;  // From kFirstTargetOp on.
   TargetPasses passes;

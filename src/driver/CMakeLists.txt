@@ -4,8 +4,9 @@ dagcc_library(driver DEPENDS frontend opt armv7 sunway run diff explore)
 target_link_libraries(dagcc_driver PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 # CLI11 takes a long time to optimize, and runs once.
 set_source_files_properties(options/command_line.cpp PROPERTIES
-  COMPILE_OPTIONS -O1 COMPILE_DEFINITIONS DAGCC_VERSION="${PROJECT_VERSION}"
-  SKIP_PRECOMPILE_HEADERS ON)
+  COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(commands/queries.cpp PROPERTIES
+  COMPILE_DEFINITIONS DAGCC_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(dagcc main.cpp)
 add_executable(dagcc::dagcc ALIAS dagcc)

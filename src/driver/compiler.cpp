@@ -76,13 +76,26 @@ void Compiler::stopOnErrors() const {
 std::vector<frontend::Token> Compiler::preprocess(const SourceFile& file, Language language) {
   frontend::PreprocessOptions options = invocation.preprocess;
   options.isPreprocessed = language == Language::PreprocessedC;
+  options.isAssembly = language == Language::AssemblyWithCpp;
+  options.keepsStrays |= options.isAssembly;
+  if (invocation.dumpsMacros)
+    options.dumpMacros = [&](std::string_view text) { preprocessed = text; };
   options.hasAttribute = frontend::supportsAttribute;
   options.hasBuiltin = frontend::supportsBuiltin;
   std::vector<frontend::Token> tokens =
       frontend::preprocess(file, options, unit_->target, files, unit_->names, diagnostics);
   if (options_.wantsDump("tokens"))
     options_.print(frontend::dumpTokens(tokens, files, unit_->names));
+  if (invocation.byProducts.temporaries && !options.keepsStrays)
+    preprocessed = frontend::printPreprocessed(tokens, true, files, unit_->names);
   return tokens;
+}
+
+std::string Compiler::printPreprocessed(const SourceFile& file, Language language) {
+  const std::vector<frontend::Token> tokens = preprocess(file, language);
+  stopOnErrors();
+  if (invocation.dumpsMacros) return preprocessed;
+  return frontend::printPreprocessed(tokens, invocation.lineMarkers, files, unit_->names);
 }
 
 void Compiler::translate(const SourceFile& file, Language language) {
@@ -124,7 +137,9 @@ std::string Compiler::finish(Stage stage) {
   if (stage == Stage::Ir) text = ir::printModule(module, files);
   if (stage == Stage::Assembly) {
     ir::lowerForCodegen(module, runner, diagnostics);
-    text = codegen::generateAssembly(module, *target.backEnd(module.target), runner, diagnostics);
+    const bool needsCalls = invocation.byProducts.callGraph || invocation.byProducts.stackUsage;
+    text = codegen::generateAssembly(module, *target.backEnd(module.target), runner, diagnostics,
+                                     needsCalls ? &callGraph : nullptr);
   }
   runner.printTimes();
   stopOnErrors();
@@ -136,14 +151,10 @@ std::string Compiler::compile(const Input& input, Stage stage) {
   const SourceFile& file = read(input);
   if (input.language == Language::Assembly) return file.text;
   startUnit(target);
-  if (stage != Stage::Preprocessed) {
-    load(file, input);
-    return finish(stage);
-  }
-  std::string text = frontend::printPreprocessed(preprocess(file, input.language),
-                                                 invocation.lineMarkers, files, unit_->names);
-  stopOnErrors();
-  return text;
+  if (stage == Stage::Preprocessed || input.isAssembly())
+    return printPreprocessed(file, input.language);
+  load(file, input);
+  return finish(stage);
 }
 
 std::string Compiler::compileJoined(Stage stage) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "codegen/call_graph.h"
 #include "driver/invocation.h"
 #include "driver/targets.h"
 #include "ir/module.h"
@@ -30,6 +31,9 @@ class Compiler {
   Diagnostics diagnostics;
   // If the target's GCC is to link the program, its flags but for the inputs and the output.
   std::optional<std::vector<std::string>> linkFlags;
+  // Of the last compilation, if they are to be saved.
+  std::string preprocessed;
+  codegen::CallGraph callGraph;
 
  private:
   // The last one is never freed: the process ends sooner without.
@@ -42,6 +46,7 @@ class Compiler {
 
   void startUnit(const TargetEntry& entry);
   std::vector<frontend::Token> preprocess(const SourceFile& file, Language language);
+  std::string printPreprocessed(const SourceFile& file, Language language);
   void translate(const SourceFile& file, Language language);
   void load(const SourceFile& file, const Input& input);
   std::string compileJoined(Stage stage);

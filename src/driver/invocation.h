@@ -38,6 +38,7 @@ enum class Language : uint8_t {
   PreprocessedC,
   Ir,
   Assembly,
+  AssemblyWithCpp,
   Linker,  // An object, a library or a linker flag: passed on in its place among the inputs.
 };
 
@@ -48,7 +49,10 @@ struct Input {
   std::string path;
   Language language = Language::ByName;
 
-  bool isSource() const { return language != Language::Assembly && language != Language::Linker; }
+  bool isSource() const { return !isAssembly() && language != Language::Linker; }
+  bool isAssembly() const {
+    return language == Language::Assembly || language == Language::AssemblyWithCpp;
+  }
   // The arguments that pass it to GCC.
   std::vector<std::string> words() const {
     if (!path.starts_with(kWordForLinker)) return {path};
@@ -74,7 +78,19 @@ struct Requests {
   std::string positionIndependence;  // The last of -fPIC, -fpic, -fPIE and -fpie, if any.
   bool semanticInterposition = true;
   bool isHosted = true;
-  bool usesThreads = false;  // -pthread
+  bool usesThreads = false;           // -pthread
+  std::string stackProtector;         // The last -fstack-protector flag that is in force.
+  bool protectsSmallBuffers = false;  // --param=ssp-buffer-size, below the default.
+  std::string headers;                // --headers
+};
+
+// Files that are written beside the output.
+struct ByProductOptions {
+  bool temporaries = false;         // -save-temps
+  bool inWorkingDirectory = false;  // -save-temps=cwd
+  bool stackUsage = false;          // -fstack-usage
+  bool callGraph = false;           // -fcallgraph-info
+  bool callGraphHasStackUsage = false;
 };
 
 struct Invocation {
@@ -92,10 +108,12 @@ struct Invocation {
 
   frontend::PreprocessOptions preprocess;
   bool lineMarkers = true;
+  bool dumpsMacros = false;  // -dM
   DependencyOptions dependencies;
+  ByProductOptions byProducts;
   frontend::LanguageOptions language;
   Requests requests;
-  uint16_t functionAttributes = 0;  // A mask of ir::Attribute, for every function.
+  ir::AttributeSet functionAttributes = 0;  // For every function.
   ir::Options passes;
   DiagnosticOptions diagnostics{.errorLimit = 100};
 
@@ -106,6 +124,7 @@ struct Invocation {
   std::vector<std::string> assemblerFlags;
   bool linksPositionIndependent = false;  // -shared or -pie
   bool verbose = false;                   // -v
+  std::string query;                      // A flag that only asks something, such as -dumpmachine.
 
   std::vector<std::string> programArguments;  // `run`: what follows `--`.
   std::string statistics;                     // `run`: where they go; "-" is standard error.

@@ -13,6 +13,7 @@
 
 #include "driver/commands/commands.h"
 #include "driver/commands/listings.h"
+#include "driver/commands/queries.h"
 #include "driver/options/command_line.h"
 #include "support/file.h"
 #include "support/threads.h"
@@ -52,8 +53,10 @@ void catchCrashes(std::span<char> handlerStack) {
 
 [[noreturn]] void runCommand(const Words* words) {
   try {
-    const std::optional<Invocation> invocation = parseCommandLine(*words);
+    const std::optional<Invocation> invocation =
+        parseCommandLine(words->front(), std::span(*words).subspan(1));
     if (!invocation) finish(kSuccess);
+    if (!invocation->query.empty()) finish(answerQuery(*invocation));
     if (invocation->command == Command::Diff) finish(compareListings(*invocation));
     if (invocation->command == Command::Golden) finish(checkGoldens(*invocation));
     Compiler compiler(*invocation);
@@ -110,5 +113,5 @@ int main(int argc, char** argv) {
   dagcc::driver::tuneHeap();
   std::array<char, 1 << 16> handlerStack;
   dagcc::driver::catchCrashes(handlerStack);
-  dagcc::driver::runOnLargeStack({argv + 1, argv + argc});
+  dagcc::driver::runOnLargeStack({argv, argv + argc});
 }

@@ -27,6 +27,7 @@ struct Switch {
 
 constexpr Switch kSwitches[] = {
     {"wrapv", &CodeOptions::wrapv},
+    {"trapv", &CodeOptions::trapv},
     {"strict-overflow", &CodeOptions::wrapv, false},
     {"strict-aliasing", &CodeOptions::strictAliasing},
     {"fast-math", &CodeOptions::fastMath},
@@ -51,7 +52,7 @@ constexpr Unobservable kUnobservable[] = {
      "no-crossjumping tree-pre no-tree-pre schedule-insns no-schedule-insns schedule-insns2 "
      "no-schedule-insns2 tracer no-tracer omit-frame-pointer",
      "it tunes speed or size only"},
-    {"no-stack-protector no-trapv no-exceptions", "it forbids what dagcc never does"},
+    {"no-exceptions", "it only allows an optimization"},
 };
 
 void setOptimization(CodeOptions& options, const Optimization& row, bool isOn) {
@@ -89,6 +90,7 @@ bool applyOptimizeFlag(CodeOptions& options, std::string_view flag) {
   for (const Switch& row : kSwitches) {
     if (!listsWord(row.names, name)) continue;
     options.*row.option = isOn == row.value;
+    if (isOn && name == "wrapv") options.trapv = false;
     if (name == "fast-math") options.mathErrno = !isOn;
     return true;
   }
@@ -102,6 +104,8 @@ bool applyOptimizeFlag(CodeOptions& options, std::string_view flag) {
     setLevel(options, level);
   } else if (listsWord(kStrictMath, flag)) {
     options.fastMath = false;
+  } else if (flag == "no-stack-protector") {
+    options.attributes |= ir::kNeverProtects;
   } else if (flag == "no-omit-frame-pointer") {
     options.attributes |= ir::kKeepsFramePointer;
   } else {
@@ -110,12 +114,19 @@ bool applyOptimizeFlag(CodeOptions& options, std::string_view flag) {
   return true;
 }
 
+std::string_view passesOfOptimization(std::string_view name) {
+  for (const Optimization& row : kOptimizations) {
+    if (listsWord(row.names, name)) return row.passes;
+  }
+  return {};
+}
+
 Treatments optimizeFlagTreatments() {
   Treatments all{.unobservable = {std::begin(kUnobservable), std::end(kUnobservable)}};
   for (const Switch& row : kSwitches) all.honour(row.names);
   for (const Optimization& row : kOptimizations) all.honour(row.names);
   for (const std::string_view names : {kLevels, kStrictMath}) all.honour(names);
-  all.honour("no-omit-frame-pointer");
+  all.honour("no-omit-frame-pointer no-stack-protector");
   return all;
 }
 

@@ -11,6 +11,7 @@
 #include "frontend/token.h"
 #include "ir/module.h"
 #include "support/diagnostics.h"
+#include "support/path_map.h"
 
 namespace dagcc::frontend {
 
@@ -22,11 +23,16 @@ struct LanguageOptions {
   bool gnuInline = false;       // -fgnu89-inline; C89 implies it.
   bool floatConstants = false;  // -fsingle-precision-constant
   bool fcommon = false;         // -fcommon
+  bool optimizes = false;       // Some builtins are then answered by the optimizer.
+  bool exceptions = false;      // -fexceptions
   bool builtins = true;         // Off under -fno-builtin and -ffreestanding.
   bool pedantic = false;        // -pedantic: warn of what ISO C forbids.
   bool pedanticErrors = false;  // -pedantic-errors: refuse it.
   CodeOptions code;
-  ir::Visibility visibility = ir::Visibility::Default;  // -fvisibility=
+  ir::Visibility visibility = ir::Visibility::Default;   // -fvisibility=
+  ir::TlsModel tlsModel = ir::TlsModel::GeneralDynamic;  // -ftls-model=
+  std::vector<PathMap> macroPathMaps;                    // -fmacro-prefix-map
+  std::optional<uint8_t> automaticFill;                  // -ftrivial-auto-var-init: the byte.
 
   std::function<void(std::string_view text)> dumpAst;  // --dump=ast, if set.
 };

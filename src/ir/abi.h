@@ -47,10 +47,12 @@ struct AbiField {
   Shape shape;
   uint64_t offset = 0;
   bool isInUnion = false;
+  bool isInComplex = false;
   uint64_t recordAlign = UINT64_MAX;  // The least among the structs and unions around it.
 };
 
-// A struct, a union or a vector of C, flattened through all its members and elements.
+// A struct, a union, a vector or a number of two parts, flattened through all its members and
+// elements.
 struct AbiAggregate {
   static constexpr uint64_t kMostFlattenedBytes = 64;  // No convention looks inside a larger one.
 
@@ -59,6 +61,7 @@ struct AbiAggregate {
   uint64_t align = 1;
   uint64_t bitFieldAlign = 1;  // The largest among the declared types of its own bit-fields.
   bool isVector = false;
+  bool isComplex = false;
   bool hasPadding = false;  // At any depth.
   SmallVector<AbiField> fields;
 };
@@ -71,7 +74,8 @@ struct Passing {
     Fields,    // As a struct of the first `count` of `fields`, each of which is assigned by itself.
     ByValue,   // As `ptr byval`: the back end copies the bytes into the argument area.
     Indirect,  // As a pointer: to a copy for an argument, `sret` for a result.
-    Refused,   // The ABI has no working way to pass it here.
+    IndirectPieces,  // As `[2 x ptr]`, to a copy of each part of a complex number.
+    Refused,         // The ABI has no working way to pass it here.
   };
   Kind kind = Direct;
   Shape piece;
@@ -103,6 +107,7 @@ struct Placement {
   Shape part;
   SmallVector<AbiRegister> registers;
   uint64_t stackOffset = 0;
+  uint64_t slotBytes = 0;  // The least that a part takes on the stack.
 };
 
 struct CallingConvention {

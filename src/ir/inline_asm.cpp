@@ -12,6 +12,7 @@ AsmConstraint parseConstraint(std::string_view text) {
   const size_t letters = std::min(text.size(), text.find_first_not_of("=&*%"));
   AsmConstraint parsed{.kind = text.starts_with('=') ? AsmConstraint::Output : AsmConstraint::Input,
                        .isIndirect = text.find('*') < letters,
+                       .isEarlyClobber = text.find('&') < letters,
                        .code = text.substr(letters)};
   unsigned output = 0;
   if (std::from_chars(parsed.code.begin(), parsed.code.end(), output).ec == std::errc())

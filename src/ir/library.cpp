@@ -33,11 +33,13 @@ constexpr Family kFamilies[] = {
     {"ddd", C89, kSetsErrno, "pow fmod atan2"},
     {"ddd", C99, kSetsErrno, "hypot"},
     {"ddi", C89, kSetsErrno, "ldexp"},
-    {"dd", C99, 0, "rint nearbyint"},
-    {"ddd", C99, 0, "nextafter remainder"},
+    {"dd", C99, 0, "rint nearbyint asinh acosh atanh erf erfc tgamma lgamma logb"},
+    {"ddd", C99, 0, "nextafter remainder fdim"},
     {"dddd", C99, 0, "fma"},
     {"ddi", C99, 0, "scalbn"},
     {"ld", C99, 0, "lrint lround"},
+    {"qd", C99, 0, "llrint llround"},
+    {"id", C99, 0, "ilogb"},
 
     // The locale's tables are reached through thread-local variables, which do not move.
     {"o", C89, kComputes, "__errno_location __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc"},
@@ -96,6 +98,25 @@ constexpr Family kFamilies[] = {
     {"vi", C89, kNeverReturns, "exit _Exit"},
     {"vi", C89, 0, "_exit"},
     {"voi", C89, kNeverReturns, "longjmp"},
+    {"iSV", C89, 0, "vprintf"},
+    {"ioSV", C89, 0, "vfprintf"},
+    {"isSV", C89, 0, "vsprintf"},
+    {"iszSV", C99, 0, "vsnprintf"},
+    {"vpp", Extension, 0, "__clear_cache"},
+    // What the fortified headers call. Each takes the size of its buffer, and those that format a
+    // flag before that.
+    {"ppPzz", Extension, 0, "__memcpy_chk __memmove_chk __mempcpy_chk"},
+    {"ppizz", Extension, 0, "__memset_chk"},
+    {"ssSz", Extension, 0, "__strcpy_chk __stpcpy_chk __strcat_chk"},
+    {"ssSzz", Extension, 0, "__strncpy_chk __stpncpy_chk __strncat_chk"},
+    {"iiS.", Extension, 0, "__printf_chk"},
+    {"ioiS.", Extension, 0, "__fprintf_chk"},
+    {"isizS.", Extension, 0, "__sprintf_chk"},
+    {"iszizS.", Extension, 0, "__snprintf_chk"},
+    {"iiSV", Extension, 0, "__vprintf_chk"},
+    {"ioiSV", Extension, 0, "__vfprintf_chk"},
+    {"isizSV", Extension, 0, "__vsprintf_chk"},
+    {"iszizSV", Extension, 0, "__vsnprintf_chk"},
 };
 
 std::map<std::string, LibraryFunction, std::less<>> tabulate() {
@@ -149,7 +170,7 @@ bool hasPrototype(const Types& types, const Signature& signature, std::string_vi
 
 const LibraryFunction* libraryFunctionOf(const Module& module, GlobalId id) {
   const Global& global = module[id];
-  if (!global.isFunction() || global.body || global.has(kNoBuiltin)) return nullptr;
+  if (!global.isFunction() || global.isDefined() || global.has(kNoBuiltin)) return nullptr;
   const LibraryFunction* known = findLibraryFunction(module.nameOf(id));
   return known && hasPrototype(module.types, module[global.signature], known->prototype) ? known
                                                                                          : nullptr;

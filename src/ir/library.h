@@ -32,7 +32,7 @@ enum class Edition : uint8_t { C89, C99, C11, Extension };
 struct LibraryFunction {
   // The result, then the parameters: void, int, long, long long (q), size_t (z), float, double,
   // void * (p), const void * (P), char * (s), const char * (S), a pointer to one of the library's
-  // own types (o), and a dot for `...`.
+  // own types (o), va_list (V), and a dot for `...`.
   std::string prototype;
   Edition since = Edition::C89;
   LibraryTraits traits = 0;

@@ -11,6 +11,14 @@ std::optional<Visibility> visibilityNamed(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<TlsModel> tlsModelNamed(std::string_view name) {
+  if (name == "global-dynamic") return TlsModel::GeneralDynamic;
+  if (name == "local-dynamic") return TlsModel::LocalDynamic;
+  if (name == "initial-exec") return TlsModel::InitialExec;
+  if (name == "local-exec") return TlsModel::LocalExec;
+  return std::nullopt;
+}
+
 std::vector<GlobalId> Module::globals() const {
   std::vector<GlobalId> live;
   for (const GlobalId id : globalsById_.ids()) {

@@ -12,6 +12,7 @@
 
 #include "ir/function.h"
 #include "ir/inline_asm.h"
+#include "ir/intrinsic.h"
 #include "ir/target_info.h"
 #include "ir/types.h"
 
@@ -50,6 +51,7 @@ struct Initializer {
   uint64_t bits = 0;                 // Scalar: the value. Address: bytes past `base`.
   std::string bytes;                 // Bytes: for an array of i8. Those left out are zero.
   std::vector<Initializer> members;  // Members: of an aggregate or vector. Likewise.
+  GlobalId minus;                    // Address: a label to subtract, which leaves any integer.
 };
 
 enum class Linkage : uint8_t {
@@ -66,7 +68,7 @@ enum class Visibility : uint8_t { Default, Protected, Hidden };
 // By GCC's name. Its `internal` only promises more than `hidden`.
 std::optional<Visibility> visibilityNamed(std::string_view name);
 
-enum Attribute : uint16_t {
+enum Attribute : uint32_t {
   kNoInline = 1 << 0,
   kAlwaysInline = 1 << 1,
   kInlineHint = 1 << 2,
@@ -83,6 +85,30 @@ enum Attribute : uint16_t {
   kOptNone = 1 << 12,    // Gets only the passes of -O0.
   kKeepsFramePointer = 1 << 13,
   kHasUnwindTable = 1 << 14,
+  // Which frames get a stack protector: see opt/lower/stack_protector.cpp.
+  kProtectsBuffers = 1 << 15,
+  kProtectsAddressed = 1 << 16,
+  kProtectsAlways = 1 << 17,
+  kNeverProtects = 1 << 18,
+  kProbesStack = 1 << 19,  // Touches each page of its frame, so as not to skip the guard page.
+  kNoUnwind = 1 << 20,     // No exception passes through a call of it.
+  kNullIsValid = 1 << 21,  // An object may be at address 0.
+};
+using AttributeSet = uint32_t;
+constexpr AttributeSet kStackProtection = kProtectsBuffers | kProtectsAddressed | kProtectsAlways;
+
+constexpr uint64_t kProbeInterval = 4096;  // No guard page is smaller.
+
+// How code finds a thread-local variable (Drepper, "ELF Handling For Thread-Local Storage"). Each
+// model is faster than the one before it, and assumes more.
+enum class TlsModel : uint8_t { None, GeneralDynamic, LocalDynamic, InitialExec, LocalExec };
+// By GCC's name, such as "initial-exec".
+std::optional<TlsModel> tlsModelNamed(std::string_view name);
+
+// The parameters whose product is the size of the object that a function returns. They count from
+// 1, and 0 is none.
+struct AllocationSize {
+  uint8_t size = 0, count = 0;
 };
 
 // A variable or a function, defined or only declared.
@@ -91,9 +117,12 @@ struct Global {
   SourceLoc loc;
   Linkage linkage = Linkage::External;
   Visibility visibility = Visibility::Default;
-  uint16_t attributes = 0;
+  AttributeSet attributes = 0;
   uint64_t align = 1;
   bool isErased = false;
+  std::string section;  // Empty for the usual one.
+  GlobalId aliasee;     // If this is only another name for that global.
+  GlobalId labelOf;     // If this is the address of a label in that function: see IndirectBranch.
   // For the linker: the tag of the struct that a variable is or leads to, or those of a function's
   // result and parameters. Empty where there is none, and those at the end are left out.
   std::vector<std::string> structTags;
@@ -104,17 +133,23 @@ struct Global {
   std::vector<std::string> disabledPasses;
   // What to say of a call that optimization has not removed.
   std::optional<std::string> errorIfCalled, warningIfCalled;
+  AllocationSize allocationSize;
+  Intrinsic intrinsic = Intrinsic::None;
 
   // Variables only.
   TypeId type;
   bool isConstant = false;
-  bool isTentative = false;  // Defined in C without an initializer.
+  bool isTentative = false;            // Defined in C without an initializer.
+  TlsModel tlsModel = TlsModel::None;  // The slowest that it may need, if it is thread-local.
   std::unique_ptr<Initializer> initializer;
 
   bool isFunction() const { return static_cast<bool>(signature); }
-  bool isDefined() const { return body || initializer; }
+  bool isDefined() const { return body || initializer || aliasee || labelOf; }
+  bool isThreadLocal() const { return tlsModel != TlsModel::None; }
+  // Whether code may reach it without naming it, as through the bounds of its section.
+  bool isReachedUnseen() const { return has(kUsed) || !section.empty(); }
   bool isLocal() const { return linkage == Linkage::Internal || linkage == Linkage::Private; }
-  bool has(uint16_t wanted) const { return (attributes & wanted) != 0; }
+  bool has(AttributeSet wanted) const { return (attributes & wanted) != 0; }
 };
 
 // A node of the tree for type-based alias analysis (TBAA), such as `int` above `struct point.x`.
@@ -157,6 +192,7 @@ class Module {
   Names& names;
   Types types;
   std::string sourceName;
+  std::string assembly;  // From `asm` at file scope.
 
  private:
   std::deque<Global> globals_;

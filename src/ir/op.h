@@ -71,6 +71,9 @@ enum class Op : uint8_t {
   Jump,
   Branch,  // condition. To succs[0] if true, else succs[1].
   Switch,  // value, case constants. Operand i leads to succs[i]; succs[0] is the default.
+  // address, labels. If the address is operand i + 1, goes to succs[i]. So a label names an edge,
+  // which passes may split or redirect. But it has only one address, so it is in only one of these.
+  IndirectBranch,
   Return,  // The result, if any.
   Unreachable,
 };
@@ -175,6 +178,7 @@ inline constexpr OpInfo kOps[kOpCount] = {
     {Op::Jump, "br", kTerminator},
     {Op::Branch, "br", kTerminator},
     {Op::Switch, "switch", kTerminator},
+    {Op::IndirectBranch, "indirectbr", kTerminator},
     {Op::Return, "ret", kTerminator},
     {Op::Unreachable, "unreachable", kTerminator},
 };
@@ -199,6 +203,7 @@ constexpr bool mayWrap(Op op) {
 }
 constexpr bool isFloatArithmetic(Op op) { return op >= Op::FAdd && op <= Op::FDiv; }
 constexpr bool isBitwise(Op op) { return op == Op::And || op == Op::Or || op == Op::Xor; }
+constexpr bool isConditional(Op op) { return op == Op::Branch || op == Op::Switch; }
 constexpr bool isLifetimeMarker(Op op) { return op == Op::LifetimeStart || op == Op::LifetimeEnd; }
 // A smaller object gets no lifetime markers: they hinder passes, and would save little stack.
 constexpr uint64_t kFewestBytesWithLifetime = 32;
@@ -212,7 +217,8 @@ enum Flag : uint16_t {
   kVolatile = 1 << 5,
   kContract = 1 << 6,  // A multiply and an add that both have it may be fused.
   kFastMath = 1 << 7,
-  kTailCall = 1 << 8,  // The callee does not use this function's stack objects.
+  kTailCall = 1 << 8,       // The callee does not use this function's stack objects.
+  kHasLandingPad = 1 << 9,  // An exception makes this call return: see Intrinsic::LandingPad.
 };
 using Flags = uint16_t;
 // Poison-generating flags: assertions about the operands. If one is false, the result is poison.

@@ -5,10 +5,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "ir/abi.h"
+#include "ir/predicate.h"
 
 namespace dagcc::ir {
 
@@ -23,11 +26,43 @@ enum class VaListStyle : uint8_t {
   BaseAndOffset,
 };
 
+// A letter of an `asm` constraint that asks for a constant in some range.
+struct ImmediateConstraint {
+  char letter;
+  bool (*accepts)(int64_t);
+};
+
+// What the front end needs to know to read an `asm` statement.
+struct AsmDialect {
+  // The letters that ask for a register, beyond `r`. The first is for floats.
+  std::string_view registerLetters;
+  std::span<const ImmediateConstraint> immediates;
+  std::string_view stackPointerNames;  // Separated by spaces.
+  // For `asm goto`, as formats: an instruction that sets an operand to a number, and a jump.
+  std::string_view setOperand, jump;
+};
+
+// A routine of the run-time library for Binary128, which takes and gives it as two words.
+struct QuadRoutine {
+  // clang-format off
+  enum Operation : uint8_t {
+    Add, Subtract, Multiply, Divide, Equal, NotEqual, Less, Greater, LessEqual, GreaterEqual,
+    FromSigned, FromUnsigned, FromDouble, ToSigned, ToUnsigned, ToDouble,
+  };
+  // clang-format on
+  Operation operation;
+  std::string_view name;
+  std::optional<int> lastArgument;  // A constant, such as the code of a rounding mode.
+  Predicate holdsIf = {};           // For a comparison: how its result compares with 0.
+};
+
 struct TargetOptions {
   bool simd = true;             // -mno-simd
   bool unalignedAccess = true;  // -mno-unaligned-access
   bool positionIndependent = false;
   bool semanticInterposition = false;  // The dynamic linker may replace exported definitions.
+  bool sharedLibrary = false;          // The code may be in one: -fPIC, but not -fPIE.
+  bool shortEnums = false;             // -fshort-enums
   bool functionSections = false;       // -ffunction-sections
   bool dataSections = false;           // -fdata-sections
 };
@@ -49,13 +84,14 @@ struct TargetInfo {
   bool charIsSigned = false;
   bool wcharIsSigned = false;
   bool unnamedBitFieldsAlign = false;  // Whether they raise their struct's alignment.
-  // The platform's format. dagcc's own `long double` is always Binary64, so where this is wider, it
-  // must not cross to other compilers' code.
   FloatFormat longDouble = FloatFormat::Binary64;
+  std::span<const QuadRoutine> quadRoutines;  // If that is Binary128.
+  // The sizes that a load-linked, store-conditional loop can have. Larger objects take a lock.
+  unsigned leastAtomicBytes = 0, mostAtomicBytes = 0;
+  bool hasLandingPads = false;
   // "NAME=VALUE", beyond the macros that follow from the sizes above.
   std::vector<std::string_view> macros;
-  // The letters of `asm` constraints that ask for a register, beyond `r`. The first is for floats.
-  std::string_view registerConstraints;
+  AsmDialect inlineAsm;
 
   CallingConvention convention;
   VaListStyle vaList = VaListStyle::Cursor;

@@ -112,4 +112,10 @@ uint64_t Types::memberOffset(TypeId aggregate, uint64_t i) const {
   return type.kind == TypeKind::Struct ? type.offsets[i] : i * (*this)[type.element].size;
 }
 
+std::string mangledName(const Types& types, TypeId id) {
+  const Type& type = types[id];
+  if (type.isVector()) return "v" + std::to_string(type.count) + mangledName(types, type.element);
+  return type.isPointer() ? "p0" : (type.isFloat() ? "f" : "i") + std::to_string(type.bits);
+}
+
 }  // namespace dagcc::ir

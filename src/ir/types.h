@@ -109,4 +109,7 @@ class Types {
   HashIndex<TypeId> index_;
 };
 
+// How a scalar or a vector is written in the name of an overloaded intrinsic.
+std::string mangledName(const Types& types, TypeId id);
+
 }  // namespace dagcc::ir

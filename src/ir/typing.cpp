@@ -107,6 +107,8 @@ class TypeRules {
       case Op::Unreachable: return need(type == kVoid && takes({}), "no operand");
       case Op::Branch: return need(takes({kI1}), "an i1");
       case Op::Switch: return need(isSwitch(), "an integer and distinct constants of its type");
+      case Op::IndirectBranch:
+        return need(operands_.size() > 1 && allAre(kPtr), "an address and labels");
       case Op::Return:
         return need(returned == kVoid ? takes({}) : takes({returned}),
                     "the function's result type");

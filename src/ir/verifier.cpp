@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "ir/dominators.h"
 #include "ir/text/printer.h"
@@ -35,6 +36,7 @@ class Verifier {
         checkOperands(id, dominators);
         checkTypes(id);
         checkScopes(id);
+        if (function_[id].op == Op::IndirectBranch) checkLabels(id);
       }
     }
     checkUseLists();
@@ -86,6 +88,7 @@ class Verifier {
 
   static size_t successorCount(const Value& terminator) {
     if (terminator.op == Op::Switch) return terminator.operandCount;
+    if (terminator.op == Op::IndirectBranch) return terminator.operandCount - 1;
     if (terminator.op == Op::Branch) return 2;
     return terminator.op == Op::Jump ? 1 : 0;
   }
@@ -165,6 +168,15 @@ class Verifier {
             "an access is both in an alias scope and outside it");
   }
 
+  void checkLabels(ValueId branch) {
+    for (const ValueId label : function_.operands(branch).subspan(1)) {
+      const Value& value = function_[label];
+      const GlobalId owner = value.op == Op::Global ? module_[value.global()].labelOf : GlobalId();
+      require(owner && &module_[owner] == &global_, branch, "a label is not this function's");
+      require(labels_.insert(label).second, branch, "a label is in more than one 'indirectbr'");
+    }
+  }
+
   void checkUseLists() const {
     for (const ValueId id : useCounts_.ids()) {
       unsigned count = 0;
@@ -184,6 +196,7 @@ class Verifier {
   IdVector<ValueId, unsigned> positions_;  // In the block, from 1.
   IdVector<ValueId, unsigned> useCounts_;
   IdVector<BlockId, size_t> firstEdgeFrom_;
+  std::unordered_set<ValueId> labels_;
 };
 
 bool fits(const Module& module, TypeId id, const Initializer& initializer) {
@@ -192,6 +205,7 @@ bool fits(const Module& module, TypeId id, const Initializer& initializer) {
     case Initializer::Zero: return true;
     case Initializer::Scalar: return type.bits != 0 && !type.isVector();
     case Initializer::Address:
+      if (initializer.minus) return type.isInteger() && !module[initializer.minus].isErased;
       return (id == kPtr || id == module.types.intPtr()) && !module[initializer.base].isErased;
     case Initializer::Bytes:
       return type.kind == TypeKind::Array && type.element == kI8 &&

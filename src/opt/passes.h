@@ -14,6 +14,7 @@ bool removeDeadGlobals(Program& program);
 bool optimizeGlobals(Program& program);
 bool inferNoReturn(Program& program);
 bool optimizeArguments(Program& program);
+bool removeInlinedWrappers(Program& program);
 
 bool flattenAddresses(Unit& unit);
 bool promoteLocals(Unit& unit);
@@ -51,6 +52,13 @@ bool threadStateMachines(Unit& unit);
 bool unrollPartially(Unit& unit);
 bool reduceLoopStrength(Unit& unit);
 bool colorStackSlots(Unit& unit);
+bool boundSubobjects(Unit& unit);
+bool answerSettledQueries(Unit& unit);
+bool answerAllQueries(Unit& unit);
+bool expandAtomics(Unit& unit);
+bool protectStack(Unit& unit);
+bool probeAllocas(Unit& unit);
+bool hoistThreadLocals(Unit& unit);
 
 // Not a pass, but a part of `bdce` that a flag can leave out: demand through variable shifts.
 constexpr std::string_view kRangeShifts = "range-shifts";

@@ -67,6 +67,8 @@ constexpr IrPass kPipeline[] = {
     {{inlineRequired}, {"always-inline", "Inlines the calls that the source demands.", O0}},
     kSimplifyCfg,
     {{promoteLocals}, {"mem2reg", "Turns local variables into SSA values, with phis where paths meet."}},
+    {{boundSubobjects}, {.name = "subobject-sizes", .summary = "Bounds `__builtin_object_size` by the member pointed into.", .isRequired = true}},
+    {{.onProgram = removeInlinedWrappers}, {"always-inline", "Removes the functions that were only for inlining.", O0, O0}},
     {{.onProgram = optimizeDataLayout, .needsWholeProgram = true},
      {"data-layout", "Changes the layout of structs. The Structs pane shows how.", O2}},
     {{.onProgram = inferNoReturn}, {"infer-effects", "Finds the functions that never return."}},
@@ -76,7 +78,9 @@ constexpr IrPass kPipeline[] = {
     {{simplifyLibraryCalls}, {"library-calls", "Turns calls of well-known functions into instructions."}},
     {{inlineCalls}, {"inline", "Puts a callee's body in place of the call, where that is profitable."}},
     {{splitAggregateValues}, {"split-aggregates", "Cuts struct values into their fields."}},
-    kSroa, kCombine, kSimplifyCfg,
+    kSroa, kCombine,
+    {{answerSettledQueries}, {"constant-queries", "Answers `__builtin_constant_p` and its kin, where no caller could change the answer."}},
+    kSimplifyCfg,
     {{eliminateTailRecursion}, {"tail-recursion", "Turns a function's tail calls of itself into a loop."}},
     kJumpThreading, kSimplifyCfg, kGvn, kIfConvert, kCombine,
     {{inferEffects}, {"infer-effects", "Finds out whether the function reads or writes memory."}},
@@ -85,6 +89,8 @@ constexpr IrPass kPipeline[] = {
     kGlobalOpt,
 
     // Once, on the functions that are left.
+    {{answerAllQueries}, required("last-queries", "Answers the rest of `__builtin_constant_p` and its kin.")},
+    cleanUp(kSimplifyCfg), cleanUp(kSroa), cleanUp(kCombine),
     {{inlineRecursively}, {"unfold-recursion", "Inlines a small function into itself, a few levels deep.", O2}},
     kSccp, kSimplifyCfg,
     {{rotateLoops}, {"loop-rotate", "Moves a loop's test to the bottom."}},
@@ -123,6 +129,10 @@ constexpr IrPass kPipeline[] = {
 
 constexpr IrPass kLowering[] = {
     {kFlatten.run, {kFlatten.info.name, kFlatten.info.summary, O0, O0, true}},
+    {{expandAtomics}, required("atomic-expand", "Turns atomic operations into fences and loops that the target has.")},
+    {{protectStack}, required("stack-protector", "Puts a canary between the buffers and the return address.")},
+    {{probeAllocas}, required("probe-allocas", "Touches each page of a variable-length array.")},
+    {{hoistThreadLocals}, {"hoist-thread-locals", "Computes the address of a thread-local variable once."}},
     {{colorStackSlots}, required("stack-coloring", "Gives variables with disjoint lifetimes one stack slot.", "stack-coloring")},
 };
 // clang-format on
@@ -146,7 +156,8 @@ void runOnFunction(Unit& unit, std::span<const IrPass> passes, PassRunner& runne
   // No pass knows of the edges along which `longjmp` comes back.
   const bool isOpaque = callsReturnsTwice(unit.module, function);
   for (const IrPass& pass : passes) {
-    if (!pass.info.isRequired && (isOpaque || !isWantedBy(unit.module[unit.id], pass.info)))
+    const bool isAllowed = !isOpaque || pass.info.from == O0;
+    if (!pass.info.isRequired && !(isAllowed && isWantedBy(unit.module[unit.id], pass.info)))
       continue;
     if (pass.run.onlyCleansUp && !unit.needsCleanUp) continue;
     unit.program.pass = pass.info.name;

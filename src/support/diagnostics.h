@@ -82,6 +82,10 @@ class Diagnostics {
   void relay(std::string_view text) const { sink_(text); }
 
   bool warns(Warning which, SourceLoc loc) const;
+  // Whether a flag or a pragma has turned the warning off, or said that it is not an error.
+  bool isRelaxed(Warning warning) const {
+    return !options_.warnings || options_.warningSettings.isRelaxed(warning);
+  }
   WarningSettings& warningSettings() { return options_.warningSettings; }
   unsigned errorCount() const { return errorCount_; }
   // The number of errors, not counting warnings that -Werror promoted.

@@ -25,31 +25,51 @@ enum class Warning : uint8_t {
   ImplicitInt,
   IncompatiblePointerTypes,
   IntConversion,
+  IntToPointerCast,
   MacroRedefined,
   Multichar,
   Pedantic,  // Checked only under -pedantic.
+  PointerToIntCast,
   UnusedResult,
   ReturnLocalAddress,
   // -Wall
   Address,
   ArrayBounds,
+  CharSubscripts,
   EmptyBody,
   Format,
   MaybeUninitialized,
   Parentheses,
   PointerSign,
   ReturnType,
+  Switch,
   Uninitialized,
   UnknownPragmas,
   UnusedFunction,
+  UnusedLabel,
   UnusedValue,
   UnusedVariable,
   // -Wextra
+  SignCompare,
   UnusedParameter,
   // In neither -Wall nor -Wextra.
+  CastQual,
+  DateTime,
+  DeclarationAfterStatement,
+  FloatEqual,
   FormatNonliteral,
   FormatSecurity,
+  MissingDeclarations,
+  MissingPrototypes,
+  NestedExterns,
+  OldStyleDefinition,
+  PointerArith,
+  RedundantDecls,
+  Shadow,
+  StrictPrototypes,
+  Undef,
   Vla,
+  WriteStrings,
   Count
 };
 
@@ -77,6 +97,7 @@ class WarningSettings {
 
   bool isOn(Warning warning) const;
   bool isError(Warning warning) const { return of(warning).isError.value_or(allAreErrors_); }
+  bool isRelaxed(Warning warning) const { return !isOn(warning) || of(warning).isError == false; }
 
  private:
   struct Setting {

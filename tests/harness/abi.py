@@ -69,7 +69,7 @@ def check_stored(folder: Path, settings: list[Setting], scratch: Path) -> Iterat
 
 def check_random(seed: int, settings: list[Setting], scratch: Path) -> Iterator[str]:
     for setting, ours, theirs in splits(scratch, settings):
-        program = generate(seed, SIGNATURES_PER_SEED, has_vectors=setting.target == "armv7")
+        program = generate(seed, SIGNATURES_PER_SEED, setting.target)
         for name, text in program.items():
             (scratch / name).write_text(text)
         try:

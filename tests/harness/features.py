@@ -12,7 +12,7 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from harness.headers import HEADERS, public_headers
+from harness.headers import BUNDLED, HEADERS, public_headers
 from harness.steps import Failure, check_all, step
 from harness.toolchains import ARM, DAGCC, PEERS, ROOT
 
@@ -57,7 +57,6 @@ SETTINGS = STANDARDS + [f"{std} {c.strip()}" for std in ("-std=c89", "-std=gnu17
 SUNWAY_SETTINGS = ["-std=c99", *(setting for setting in SETTINGS if "_GNU_SOURCE" in setting)]
 # The flags, and the macro that the error must name.
 REFUSALS = {
-    "-O2 -D_FORTIFY_SOURCE=1": "_FORTIFY_SOURCE",
     "-D_FILE_OFFSET_BITS=48": "_FILE_OFFSET_BITS",
     "-D_TIME_BITS=64": "_FILE_OFFSET_BITS",
     "-D_TIME_BITS=48": "_TIME_BITS",
@@ -71,7 +70,7 @@ RESERVED = re.compile(r"__|SIG|SA_|LC_|(is|to)[a-z]+$")
 
 def ours(target: str, flags: str, source: Path) -> Path:
     made = source.with_suffix(".i")
-    command = [str(DAGCC), f"--target={target}", "-w", *shlex.split(flags), "-E"]
+    command = [str(DAGCC), f"--target={target}", "-w", *BUNDLED, *shlex.split(flags), "-E"]
     step("dagcc", [*command, source, "-o", made])
     return made
 
@@ -115,12 +114,6 @@ def compare_functions(target: str, flags: str, scratch: Path) -> None:
     # Under an old POSIX glibc forgets to give these the same meaning as the rest of their family.
     for name in {"vwscanf", "vfwscanf", "vswscanf"} & visible:
         theirs[name] = theirs["wscanf"].replace("wscanf", name)
-    if target == "sunway":
-        # Our `long double` is narrower than the Alpha GCC's.
-        theirs = {
-            name: f"__nldbl_{symbol}" if re.fullmatch(r"v\w*(printf|scanf)", name) else symbol
-            for name, symbol in theirs.items()
-        }
     demand_equal("symbols", *({f"{n}={s}" for n, s in each.items()} for each in (mine, theirs)))
 
 
@@ -140,7 +133,7 @@ def check_refusals(scratch: Path) -> None:
     source = scratch / "refused.c"
     source.write_text(includes(["string.h"]))
     for flags, macro in REFUSALS.items():
-        command = [str(DAGCC), *shlex.split(flags), "-E", str(source)]
+        command = [str(DAGCC), *BUNDLED, *shlex.split(flags), "-E", str(source)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 1 or not re.search(rf"error: .*{macro}", done.stderr):
             raise Failure(f"{flags} is not refused by name")

@@ -14,11 +14,12 @@ from harness.steps import Failure, check_all, step
 from harness.toolchains import DAGCC, PEERS, ROOT
 
 HEADERS = ROOT / "runtime" / "include"
-REFUSED = {"complex.h", "stdatomic.h", "threads.h"}
+# GCC 12 reads the result, and lacks `nullptr`.
+BUNDLED = ["--headers=bundled", "-Dnullptr=(void*)0"]
+# GCC 12 lacks these, for one target at least. tests/programs tries them.
+UNJUDGED = {"arm_acle.h", "stdbit.h", "stdckdint.h"}
 # These stand for no constant, though they are spelled like one.
-NOT_CONSTANT = re.compile(r"MB_CUR_MAX|NULL")
-# Sunway's `long double` is `double` by design; Alpha's is wider.
-WIDE_ON_ALPHA = re.compile(r"LDBL_|^DECIMAL_DIG|HUGE_VALL")
+NOT_CONSTANT = re.compile(r"MB_CUR_MAX|NULL|.*_(INITIALIZER|FLAG_INIT)$")
 OPAQUE = {"FILE", "DIR"}
 # The feature test macros that change types. `harness.features` tries the others.
 WIDTHS = ["", "-D_FILE_OFFSET_BITS=64", "-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64"]
@@ -30,17 +31,13 @@ def public_headers(folder: str) -> list[str]:
     return [
         str(path.relative_to(HEADERS / folder))
         for path in sorted((HEADERS / folder).rglob("*.h"))
-        if path.parent.name != "bits" and path.name not in REFUSED
+        if path.parent.name != "bits" and path.name not in UNJUDGED
     ]
 
 
-def constants(text: str, target: str) -> list[str]:
+def constants(text: str) -> list[str]:
     names = re.findall(r"^#define ((?:[A-Z]|_IO|_SC)\w+) ", text, re.MULTILINE)
-    return [
-        name
-        for name in dict.fromkeys(names)
-        if not NOT_CONSTANT.match(name) and not (target == "sunway" and WIDE_ON_ALPHA.search(name))
-    ]
+    return [name for name in dict.fromkeys(names) if not NOT_CONSTANT.match(name)]
 
 
 def declared_names(declarations: str) -> list[str]:
@@ -78,20 +75,20 @@ def own_text(header: Path, target: str, include: str, scratch: Path) -> str:
     """The header and those of `bits/` that hold its public types, preprocessed."""
     source = scratch / "own.c"
     source.write_text(include)
-    whole = step("dagcc", [DAGCC, f"--target={target}", "-E", source]).decode()
+    whole = step("dagcc", [DAGCC, f"--target={target}", *BUNDLED, "-E", source]).decode()
     own = re.compile(rf"<(bits/(?!types)\w+\.h|{re.escape(str(header).split('/', 1)[1])})>")
     pieces = re.split(r'^# \d+ "(.*)".*\n', whole, flags=re.MULTILINE)
     return "".join(text for file, text in zip(pieces[1::2], pieces[2::2]) if own.fullmatch(file))
 
 
 def compare_data(header: Path, target: str, include: str, scratch: Path) -> None:
-    names = constants((HEADERS / header).read_text(), target)
+    names = constants((HEADERS / header).read_text())
     probes = names + [f"sizeof({name})" for name in names]
     probes += type_probes(own_text(header, target, include, scratch))
     lines = [f"const __typeof__({p}) probe{i} = {p};\n" for i, p in enumerate(probes)]
     source, ours = scratch / "probes.c", scratch / "probes.i"
     source.write_text(include + "".join(lines))
-    step("dagcc", [DAGCC, f"--target={target}", "-E", source, "-o", ours])
+    step("dagcc", [DAGCC, f"--target={target}", *BUNDLED, "-E", source, "-o", ours])
     gcc = [*PEERS[target].gcc, "-w", "-S", "-o", "-"]
     theirs, mine = (data_by_name(step(f"gcc on {f.name}", [*gcc, f])) for f in (source, ours))
     inodes = [f"probe{i}" for i, probe in enumerate(probes) if INODE.search(probe)]
@@ -109,7 +106,7 @@ def compare_prototypes(target: str, include: str, scratch: Path) -> None:
     gcc = [*PEERS[target].gcc, "-fsyntax-only"]
     source, ours, listed = scratch / "plain.c", scratch / "plain.i", scratch / "prototypes"
     source.write_text(include)
-    step("dagcc", [DAGCC, f"--target={target}", "-E", source, "-o", ours])
+    step("dagcc", [DAGCC, f"--target={target}", *BUNDLED, "-E", source, "-o", ours])
     step("gcc on ours", [*gcc, "-aux-info", listed, ours])
     own = re.escape(include[include.index("<"):].strip())
     for line, name in re.findall(rf"{own}:.* (extern [^(]*?(\w+) \(.*;)", listed.read_text()):

@@ -28,6 +28,7 @@ RENAMED = """
     ldi=lda ldih=ldah ldhu=ldwu ldw=ldl ldl=ldq ldl_u=ldq_u sth=stw stw=stl stl=stq stl_u=stq_u
     sexth=sextw cmpgeb=cmpbge call=jsr sys_call=call_pal
     flds=lds fldd=ldt fsts=sts fstd=stt ifmovs=itofs ifmovd=itoft fimovs=ftois fimovd=ftoit
+    lldw=ldl_l lldl=ldq_l lstw=stl_c lstl=stq_c memb=mb
     fcpys=cpys fcpysn=cpysn fcpyse=cpyse
     fcvtsd=cvtst/s fcvtds=cvtts/sud fcvtls=cvtqs/d fcvtld=cvtqt/d fcvtwl=cvtlq fcvtlw=cvtql
     fcvtdl_z=cvttq/svc fcvtdl_g=cvttq/sv fcvtdl_n=cvttq/svm fcvtdl=cvttq/svd
@@ -90,6 +91,12 @@ def respell_statement(text: str) -> str:
         return text
     if HINT.fullmatch(name):
         return labels
+    # Alpha's store-conditional always tries, and leaves its own flag. A loop of dagcc's has one
+    # instruction between `wr_f` and the store, and a zero flag also leaves the loop.
+    if name == "wr_f":
+        return f"{labels}beq {rest.strip()},.+12"
+    if name == "rd_f":
+        return f"{labels}nop"
     if choice := SELECT.fullmatch(name):
         return labels + select(choice["file"], choice["condition"], rest)
     if name not in MNEMONICS:

@@ -15,8 +15,15 @@ class Scalar:
     is_signed: bool = True
 
     def literal(self, rng: random.Random) -> str:
+        real = f"{rng.randint(-(2**20), 2**20) / 8}"
         if self.spelling in ("float", "double"):
-            return f"{rng.randint(-(2**20), 2**20) / 8}"
+            return real
+        if self.spelling == "long double":
+            return f"({real}L / 3)"
+        if self.spelling.startswith("_Complex"):
+            return f"({rng.randint(-100, 100)} + {rng.randint(1, 100)}i)"
+        if self.bits == 128:
+            return f"((unsigned __int128){rng.getrandbits(63)} << 64 | {rng.getrandbits(64)}ULL)"
         if self.spelling == "void *":
             return f"(void *){rng.getrandbits(31)}UL"
         if not self.is_signed:
@@ -32,6 +39,10 @@ INTEGERS = [
     for sign in ("signed", "unsigned")
 ]
 SCALARS = [*INTEGERS, Scalar("_Bool", 1, False), Scalar("void *", 32), *[FLOAT, DOUBLE] * 4]
+UNUSUAL = [Scalar("long double", 64)] + [
+    Scalar(f"_Complex {part}", 64) for part in ("float", "double", "long double", "short", "long")
+]
+INT128 = Scalar("__int128", 128)
 BYTE, SHORT, LONG_LONG = INTEGERS[1], INTEGERS[2], INTEGERS[8]
 # Elements and lane counts: the vectors of 8 and 16 bytes, which have registers, then the odd ones.
 VECTORS = [(FLOAT, 2), (FLOAT, 4), (INT, 2), (INT, 4), (BYTE, 8), (SHORT, 8), (DOUBLE, 2)]
@@ -52,9 +63,10 @@ def scalar_type(scalar: Scalar) -> Type:
 class Types:
     """Invents types, and keeps their definitions."""
 
-    def __init__(self, rng: random.Random, has_vectors: bool) -> None:
+    def __init__(self, rng: random.Random, target: str) -> None:
         self.rng = rng
-        self.has_vectors = has_vectors
+        self.has_vectors = target == "armv7"  # The Alpha GCC has none of Sunway's.
+        self.unusual = UNUSUAL + ([INT128] * 2 if target == "sunway" else [])
         self.definitions: list[str] = []
 
     def define(self, before: str, leaves: list[tuple[str, Scalar]], after: str = "") -> Type:
@@ -84,12 +96,24 @@ class Types:
         kinds: list[Callable[[int], Type]] = [self.scalar] * (6 + 10 * depth)
         kinds += [self.mixed, self.mixed, self.homogeneous, self.homogeneous]
         kinds += [self.union, self.bit_fields, self.byte_array]
+        kinds += [self.atomic] if depth == 0 else []  # Packing would misalign it.
+        kinds += [self.unusual_scalar] * 3
         kinds += [self.empty] if self.rng.random() < 0.3 else []
         kinds += [self.vector, self.vector] if self.has_vectors else []
         return self.rng.choice(kinds if depth < 2 else [self.scalar])(depth)
 
     def scalar(self, _depth: int) -> Type:
         return scalar_type(self.rng.choice(SCALARS))
+
+    def unusual_scalar(self, _depth: int) -> Type:
+        return scalar_type(self.rng.choice(self.unusual))
+
+    def atomic(self, _depth: int) -> Type:
+        """A struct with an atomic member, which may be more aligned than a plain one."""
+        held = self.rng.choice([*SCALARS, *self.unusual])
+        body = f"struct {{ char m0; _Atomic({held.spelling}) m1; }}"
+        self.definitions.append("#pragma pack()")
+        return self.define(body, [(".m0", Scalar("char", 7, False)), (".m1", held)])
 
     def vector(self, _depth: int) -> Type:
         element, count = self.rng.choice(VECTORS)
@@ -124,7 +148,7 @@ class Types:
 
     def homogeneous(self, depth: int) -> Type:
         """Like members, on both sides of the limit of four that ARM passes in registers."""
-        element = scalar_type(self.rng.choice([FLOAT, DOUBLE]))
+        element = scalar_type(self.rng.choice([FLOAT, DOUBLE] * 3 + UNUSUAL[:3]))
         if self.has_vectors and self.rng.random() < 0.3:
             element = self.vector(depth)
         if self.rng.random() < 0.3:
@@ -211,8 +235,12 @@ def call_pair(name: str, types: Types) -> tuple[str, str]:
     is_variadic = rng.random() < 0.3
     if is_variadic:
         split = rng.randrange(len(arguments))
-        named = [*arguments[:split], Value("last", scalar_type(rng.choice([INT, DOUBLE])), rng)]
+        # The Alpha GCC crashes on a named complex parameter before `...`, or reads the wrong slots.
+        named = [v for v in arguments[:split] if types.has_vectors or "_Complex" not in v.kind.name]
+        named += [Value("last", scalar_type(rng.choice([INT, DOUBLE])), rng)]
         unnamed = [value for value in arguments[split:] if value.kind.survives_promotion]
+        # GCC's callers align an empty argument, and its `va_arg` does not.
+        unnamed = [value for value in unnamed if value.parts]
     parameters = [value.declaration for value in named] + (["..."] if is_variadic else [])
     head = f"{result.kind.name} {name}({', '.join(parameters)})"
 
@@ -231,9 +259,9 @@ def call_pair(name: str, types: Types) -> tuple[str, str]:
     return f"{head};\n" + function(f"void call_{name}(void)", caller), function(head, callee)
 
 
-def generate(seed: int, count: int, has_vectors: bool) -> dict[str, str]:
+def generate(seed: int, count: int, target: str) -> dict[str, str]:
     """The text of `caller.c` and `callee.c`. The program exits with 0 if all is well."""
-    types = Types(random.Random(seed), has_vectors)
+    types = Types(random.Random(seed), target)
     callers, callees = zip(*(call_pair(f"f{i}", types) for i in range(count)))
     header = PRELUDE + "".join(f"{definition}\n" for definition in types.definitions)
     calls = [f"call_f{i}();" for i in range(count)]

@@ -25,6 +25,16 @@ int one = wrong, two = also_wrong;
 #ifdef UNDECLARED
 int calls(void) { return undeclared(); }
 #endif
+#ifdef MORE
+#include "made-later.h"
+#endif
+#ifdef OTHERS
+_Thread_local int own;
+enum { only } one_of;
+const char *file = __FILE__;
+int other();
+int buffered(int *p) { char few[4]; int unset; *p = 1, *p = 2; return other(few, &unset) + own; }
+#endif
 int hook(void) { return 1; }
 double sqrt(double);
 int printf(const char *, ...), other(void), tentative, small = 1, empty[0];
@@ -59,7 +69,8 @@ FLAG_SETTINGS = [
     "-O2 -S in.c other.c -flto", f"-O2 -fwrapv -ffp-contract=off -fno-vectorize {IR}",
     "-O2 -fsigned-char -fdiagnostics-color " + LISTING, f"-O2 -ffast-math -funwind-tables {IR}",
     "-E in.c -Dsmall=big", "-c in.c", "-DWANTS_HEADER -Iinclude -M in.c",
-    "-DUNDECLARED -fsyntax-only in.c",
+    "-DUNDECLARED -fsyntax-only in.c", "-DMORE -M in.c", f"-DOTHERS -g -O2 -fPIC {LISTING}",
+    f"-DOTHERS -fstack-protector -ftrivial-auto-var-init=zero {LISTING}",
 ]
 FLAG_VALUES = {
     "-o": "out", "-x": "c -E in.c", "-D": "small=big", "-U": "small", "-I": "include",
@@ -68,7 +79,10 @@ FLAG_VALUES = {
     "-fno-builtin-": "printf", "-fvisibility=": "hidden", "-O": "0", "-fno-": "inline",
     "-fno-pattern=": "add", "-flto=": "auto", "-Rpass=": "inline", "-Rpass-missed=": "inline",
     "-W": "error", "-fmax-errors=": "1", "-ferror-limit=": "1", "-Wa,": "-g", "-l": "m",
-    "-L": "include", "-Wl,": "-s", "-Xlinker": "-s",
+    "-L": "include", "-Wl,": "-s", "-Xlinker": "-s", "-Wp,": "-Dsmall=big", "--std=": "c99",
+    "-ffile-prefix-map=": "in=out", "-fmacro-prefix-map=": "in=out",
+    "-fdebug-prefix-map=": "in=out", "-ftls-model=": "local-exec",
+    "--param": "ssp-buffer-size=4", "--param=": "ssp-buffer-size=4",
 }
 
 # `@@` stands for the attribute, and after a bar come its arguments and any flags.
@@ -81,7 +95,10 @@ ATTRIBUTE_USES = {
     "transparent_union": "union @@ u { int *p; }; void f(union u); void g(int *p) { f(p); }",
     "gnu_inline": "@@ inline void f(void) {}",
     "unused maybe_unused": "@@ static int v;",
-    "nocommon": "@@ int v;",
+    "nocommon common": "@@ int v;",
+    "nothrow": "@@ void f(void); void end(int *); "
+               "void g(void) { int v __attribute__((cleanup(end))); f(); }",
+    "uninitialized": "void f(int *); void g(void) { @@ int v; f(&v); }",
     "vector_size(16) mode(HI) visibility(\"hidden\")": "int v @@ = {1};",
     "format(printf,1,2)": '@@ void f(const char *, ...); void g(void) { f("%d"); }',
     "format_arg(1)": '@@ char *t(const char *); int printf(const char *, ...); '
@@ -116,6 +133,7 @@ IR_PLACES = {
     "noalias byval(i8) sret(i8) noundef nonnull nocapture writable dead_on_unwind returned immarg "
     "range nofpclass allocptr allocalign dereferenceable dereferenceable_or_null initializes "
     "elementtype": "declare void @f(ptr @@)",
+    "thread_local": "@v = @@ global i8 0",
     "willreturn": "declare void @f() memory(none) @@",
     'memory(none) "target-features"="+strict-align" "frame-pointer"="all" '
     '"disable-tail-calls"="true" "dagcc-disabled-passes"="gvn" "noipa"': "declare void @f() @@",
@@ -138,7 +156,7 @@ def opposite_of(flag: str) -> str:
 def flag_probes(name: str, is_inert: bool) -> list[Probe]:
     flag = name.rstrip("*_")
     value = FLAG_VALUES.get(flag, "X") if name != flag else ""
-    added = shlex.split(flag + value)
+    added = shlex.split(flag + (" " if flag == "--param" else "") + value)
     ahead: list[list[str]] = [[]]
     if flag[1] in "fm" and not is_inert:
         ahead.append([opposite_of(flag)])
@@ -150,7 +168,8 @@ def attribute_probes(name: str, is_inert: bool) -> list[Probe]:
     spelling, source = spelled(name, ATTRIBUTE_USES) or (name, "@@ int f(int x) { return x; }")
     arguments = shlex.split(f"-Wall -Wformat-security -fcommon {LISTING if is_inert else IR}")
     text = f"__attribute__(({spelling}))"
-    return [Probe([*arguments, *level], source, text=text) for level in (["-O2"], ["-O0"])]
+    settings = ["-O2", "-O0", "-fno-common -fexceptions -ftrivial-auto-var-init=zero"]
+    return [Probe([*arguments, *setting.split()], source, text=text) for setting in settings]
 
 
 def optimize_probes(name: str, is_inert: bool) -> list[Probe]:
@@ -180,6 +199,18 @@ WARNINGS = """\
 #define MACRO 1
 #define MACRO 2
 #pragma nonsense
+#if UNDEFINED
+#endif
+void without_prototype(), without_prototype();
+enum choice { yes, no };
+int style(choice, all, real, vague) enum choice choice; char all; double real; const void *vague; {
+  char *when = __DATE__, byte = (char)when;
+  when = (char *)byte, when = (char *)(vague + 1);
+  extern int inside;
+  switch (choice) { case yes: { int real = when[all]; } }
+unused:
+  return real == 1 && inside < sizeof byte;
+}
 int printf(const char *, ...), none[0];
 __attribute__((nonsense, deprecated, warning("w"), warn_unused_result)) int old(void);
 static void never(void) {}

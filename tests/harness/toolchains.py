@@ -21,7 +21,7 @@ class Toolchain:
         return [f"{self.triple}-gcc", *self.machine_flags]
 
     def link(self, inputs: list[Path], program: Path) -> list[str | Path]:
-        return [*self.gcc, *self.link_flags, *inputs, "-lm", "-o", program]
+        return [*self.gcc, *self.link_flags, *inputs, "-lm", "-latomic", "-o", program]
 
 
 ARM = Toolchain(

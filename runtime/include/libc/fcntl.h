@@ -12,6 +12,7 @@
 #define O_TRUNC __ARM_OR_SUNWAY(01000, 02000)
 #define O_APPEND __ARM_OR_SUNWAY(02000, 00010)
 #define O_NONBLOCK __ARM_OR_SUNWAY(04000, 00004)
+#define O_NOFOLLOW __ARM_OR_SUNWAY(0100000, 0200000)
 #define O_CLOEXEC __ARM_OR_SUNWAY(02000000, 010000000)
 
 #define F_DUPFD 0
@@ -19,7 +20,19 @@
 #define F_SETFD 2
 #define F_GETFL 3
 #define F_SETFL 4
+#define F_GETLK __ARM_OR_SUNWAY((__DAGCC_OFFSET64 ? 12 : 5), 7)
+#define F_SETLK (F_GETLK + 1)
+#define F_SETLKW (F_GETLK + 2)
 #define FD_CLOEXEC 1
+
+#define F_RDLCK __ARM_OR_SUNWAY(0, 1)
+#define F_WRLCK __ARM_OR_SUNWAY(1, 2)
+#define F_UNLCK __ARM_OR_SUNWAY(2, 8)
+struct flock {
+  short l_type, l_whence;
+  off_t l_start, l_len;
+  pid_t l_pid;
+};
 
 int open(const char *, int, ...) __IF_OFFSET64("open64");
 int creat(const char *, mode_t) __IF_OFFSET64("creat64");

@@ -5,9 +5,23 @@
    a level for each standard, and the other headers compare those. */
 #pragma once
 
-#if defined _FORTIFY_SOURCE && _FORTIFY_SOURCE + 0 > 0 && defined __OPTIMIZE__
-#error "dagcc does not implement _FORTIFY_SOURCE; -U_FORTIFY_SOURCE compiles without its checks"
+/* As with glibc, the checks need the optimizer. Level 2 also keeps a string within its member of a
+   struct, and level 3 also knows sizes that are computed at run time. */
+#if !defined _FORTIFY_SOURCE || _FORTIFY_SOURCE + 0 <= 0 || !defined __OPTIMIZE__
+#define __DAGCC_FORTIFY 0
+#elif _FORTIFY_SOURCE == 1
+#define __DAGCC_FORTIFY 1
+#define __SIZE_OF __builtin_object_size
+#elif _FORTIFY_SOURCE == 2
+#define __DAGCC_FORTIFY 2
+#define __SIZE_OF __builtin_object_size
+#else
+#define __DAGCC_FORTIFY 3
+#define __SIZE_OF __builtin_dynamic_object_size
 #endif
+#define __ROOM(pointer) __SIZE_OF(pointer, 0)
+#define __STRING_ROOM(pointer) __SIZE_OF(pointer, __DAGCC_FORTIFY > 1)
+#define __FORTIFIED extern __inline__ __attribute__((__always_inline__, __gnu_inline__))
 
 /* Some feature test macros imply others, and programs may test those. */
 #ifdef _GNU_SOURCE
@@ -171,16 +185,5 @@
 #define __SCANF_PREFIX "__isoc99_"
 #endif
 #define __SCANF(name) __asm__(__SCANF_PREFIX name)
-
-/* Sunway's `long double` is wider than ours, and its library has a second `printf` and `scanf`
-   family for programs in which it is `double`. The compiler picks one of those where it sees such
-   an argument, but it cannot look into a `va_list`. */
-#ifdef __sw_64__
-#define __VPRINTF(name) __asm__("__nldbl_" name)
-#define __VSCANF(name) __asm__("__nldbl_" __SCANF_PREFIX name)
-#else
-#define __VPRINTF(name)
-#define __VSCANF(name) __SCANF(name)
-#endif
 
 #define __NORETURN __attribute__((__noreturn__))

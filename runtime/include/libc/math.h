@@ -7,7 +7,7 @@
 
 /* Each function comes in three precisions; the list of functions is included once for each. */
 #define __REAL double
-#define __MATH(result, name, parameters, arguments) result name parameters;
+#define __MATH(result, name, parameters) result name parameters;
 #include <bits/math_functions.h>
 
 #if __DAGCC_ISO >= 1999
@@ -50,32 +50,16 @@ typedef double double_t;
 #define isunordered(x, y) __builtin_isunordered(x, y)
 
 #define __REAL float
-#define __MATH(result, name, parameters, arguments) result name##f parameters;
+#define __MATH(result, name, parameters) result name##f parameters;
 #include <bits/math_functions.h>
 
 #define __REAL long double
-#ifdef __sw_64__
-/* The library's `long double` is wider than ours, so these wrappers replace its functions. */
-#define __MATH(result, name, parameters, arguments) \
-  static __inline result name##l parameters { return name arguments; }
-#else
-#define __MATH(result, name, parameters, arguments) result name##l parameters;
-#endif
+#define __MATH(result, name, parameters) result name##l parameters;
 #include <bits/math_functions.h>
 
-#ifdef __sw_64__
-static __inline double nexttoward(double __x, long double __y) { return nextafter(__x, __y); }
-static __inline long double nexttowardl(long double __x, long double __y) {
-  return nextafter(__x, __y);
-}
-static __inline float nexttowardf(float __x, long double __y) {
-  return __x == __y || __y != __y ? (float)__y : nextafterf(__x, __x < __y ? INFINITY : -INFINITY);
-}
-#else
 double nexttoward(double, long double);
 float nexttowardf(float, long double);
 long double nexttowardl(long double, long double);
-#endif
 #elif __DAGCC_XOPEN
 int isnan(double);
 #endif

@@ -41,9 +41,9 @@ int setvbuf(FILE *, char *, int, size_t);
 int printf(const char *, ...);
 int fprintf(FILE *, const char *, ...);
 int sprintf(char *, const char *, ...);
-int vprintf(const char *, __builtin_va_list) __VPRINTF("vprintf");
-int vfprintf(FILE *, const char *, __builtin_va_list) __VPRINTF("vfprintf");
-int vsprintf(char *, const char *, __builtin_va_list) __VPRINTF("vsprintf");
+int vprintf(const char *, __builtin_va_list);
+int vfprintf(FILE *, const char *, __builtin_va_list);
+int vsprintf(char *, const char *, __builtin_va_list);
 int scanf(const char *, ...) __SCANF("scanf");
 int fscanf(FILE *, const char *, ...) __SCANF("fscanf");
 int sscanf(const char *, const char *, ...) __SCANF("sscanf");
@@ -79,12 +79,12 @@ void perror(const char *);
 
 #if __DAGCC_ISO >= 1999 || __DAGCC_XOPEN >= 500
 int snprintf(char *, size_t, const char *, ...);
-int vsnprintf(char *, size_t, const char *, __builtin_va_list) __VPRINTF("vsnprintf");
+int vsnprintf(char *, size_t, const char *, __builtin_va_list);
 #endif
 #if __DAGCC_ISO >= 1999
-int vscanf(const char *, __builtin_va_list) __VSCANF("vscanf");
-int vfscanf(FILE *, const char *, __builtin_va_list) __VSCANF("vfscanf");
-int vsscanf(const char *, const char *, __builtin_va_list) __VSCANF("vsscanf");
+int vscanf(const char *, __builtin_va_list) __SCANF("vscanf");
+int vfscanf(FILE *, const char *, __builtin_va_list) __SCANF("vfscanf");
+int vsscanf(const char *, const char *, __builtin_va_list) __SCANF("vsscanf");
 #endif
 
 #if __DAGCC_POSIX
@@ -123,7 +123,7 @@ __PTRDIFF_TYPE__ getdelim(char **, size_t *, int, FILE *);
 #endif
 #if __DAGCC_GNU || __STDC_WANT_LIB_EXT2__ + 0 > 0
 int asprintf(char **, const char *, ...);
-int vasprintf(char **, const char *, __builtin_va_list) __VPRINTF("vasprintf");
+int vasprintf(char **, const char *, __builtin_va_list);
 #endif
 
 #if __DAGCC_LARGEFILE64
@@ -140,4 +140,8 @@ int fseeko64(FILE *, off64_t, int);
 off64_t ftello64(FILE *);
 int fgetpos64(FILE *, fpos64_t *);
 int fsetpos64(FILE *, const fpos64_t *);
+#endif
+
+#if __DAGCC_FORTIFY
+#include <bits/fortify_stdio.h>
 #endif

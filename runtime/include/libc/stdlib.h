@@ -63,14 +63,7 @@ long long llabs(long long);
 lldiv_t lldiv(long long, long long);
 float strtof(const char *, char **);
 void _Exit(int) __NORETURN;
-#ifdef __sw_64__
-/* The library's `long double` is wider than ours. */
-static __inline long double strtold(const char *__text, char **__end) {
-  return strtod(__text, __end);
-}
-#else
 long double strtold(const char *, char **);
-#endif
 #endif
 #if __DAGCC_ISO >= 2011
 void *aligned_alloc(size_t, size_t);
@@ -113,4 +106,5 @@ int clearenv(void);
 #endif
 #if __DAGCC_GNU
 char *secure_getenv(const char *);
+void qsort_r(void *, size_t, size_t, int (*)(const void *, const void *, void *), void *);
 #endif

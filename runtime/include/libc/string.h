@@ -55,3 +55,7 @@ void *memrchr(const void *, int, size_t);
 void *memmem(const void *, size_t, const void *, size_t);
 char *strcasestr(const char *, const char *);
 #endif
+
+#if __DAGCC_FORTIFY
+#include <bits/fortify_string.h>
+#endif

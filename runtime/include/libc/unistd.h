@@ -38,6 +38,8 @@ char *getcwd(char *, size_t);
 
 pid_t fork(void);
 pid_t getpid(void);
+uid_t getuid(void);
+uid_t geteuid(void);
 int execv(const char *, char *const[]);
 int execvp(const char *, char *const[]);
 void _exit(int) __NORETURN;
@@ -49,6 +51,24 @@ long sysconf(int);
 int ftruncate(int, off_t) __IF_OFFSET64("ftruncate64");
 #if __DAGCC_LARGEFILE64
 int ftruncate64(int, off64_t);
+#endif
+#endif
+#if __DAGCC_POSIX >= 1993 || __DAGCC_XOPEN >= 500
+int fdatasync(int);
+#endif
+#if __DAGCC_POSIX >= 2001 || __DAGCC_XOPEN >= 420
+int symlink(const char *, const char *);
+ssize_t readlink(const char *, char *, size_t);
+#endif
+#if __DAGCC_POSIX >= 2008 || __DAGCC_XOPEN >= 420
+int fchown(int, uid_t, gid_t);
+#endif
+#if __DAGCC_POSIX >= 2008 || __DAGCC_XOPEN >= 500
+ssize_t pread(int, void *, size_t, off_t) __IF_OFFSET64("pread64");
+ssize_t pwrite(int, const void *, size_t, off_t) __IF_OFFSET64("pwrite64");
+#if __DAGCC_LARGEFILE64
+ssize_t pread64(int, void *, size_t, off64_t);
+ssize_t pwrite64(int, const void *, size_t, off64_t);
 #endif
 #endif
 #if __DAGCC_LARGEFILE64
@@ -70,4 +90,11 @@ extern char **environ;
 #define __DAGCC_POSIX_GETOPT 1
 #endif
 #include <bits/getopt.h>
+#endif
+
+#if __DAGCC_FORTIFY
+ssize_t __read_chk(int, void *, size_t, size_t);
+__FORTIFIED ssize_t read(int __descriptor, void *__to, size_t __n) {
+  return __read_chk(__descriptor, __to, __n, __ROOM(__to));
+}
 #endif

@@ -63,9 +63,9 @@ size_t wcsrtombs(char *, const wchar_t **, size_t, mbstate_t *);
 int wprintf(const wchar_t *, ...);
 int fwprintf(FILE *, const wchar_t *, ...);
 int swprintf(wchar_t *, size_t, const wchar_t *, ...);
-int vwprintf(const wchar_t *, __builtin_va_list) __VPRINTF("vwprintf");
-int vfwprintf(FILE *, const wchar_t *, __builtin_va_list) __VPRINTF("vfwprintf");
-int vswprintf(wchar_t *, size_t, const wchar_t *, __builtin_va_list) __VPRINTF("vswprintf");
+int vwprintf(const wchar_t *, __builtin_va_list);
+int vfwprintf(FILE *, const wchar_t *, __builtin_va_list);
+int vswprintf(wchar_t *, size_t, const wchar_t *, __builtin_va_list);
 int wscanf(const wchar_t *, ...) __SCANF("wscanf");
 int fwscanf(FILE *, const wchar_t *, ...) __SCANF("fwscanf");
 int swscanf(const wchar_t *, const wchar_t *, ...) __SCANF("swscanf");
@@ -73,18 +73,11 @@ int fwide(FILE *, int);
 #endif
 
 #if __DAGCC_ISO >= 1999
-int vwscanf(const wchar_t *, __builtin_va_list) __VSCANF("vwscanf");
-int vfwscanf(FILE *, const wchar_t *, __builtin_va_list) __VSCANF("vfwscanf");
-int vswscanf(const wchar_t *, const wchar_t *, __builtin_va_list) __VSCANF("vswscanf");
+int vwscanf(const wchar_t *, __builtin_va_list) __SCANF("vwscanf");
+int vfwscanf(FILE *, const wchar_t *, __builtin_va_list) __SCANF("vfwscanf");
+int vswscanf(const wchar_t *, const wchar_t *, __builtin_va_list) __SCANF("vswscanf");
 long long wcstoll(const wchar_t *, wchar_t **, int);
 unsigned long long wcstoull(const wchar_t *, wchar_t **, int);
 float wcstof(const wchar_t *, wchar_t **);
-#ifdef __sw_64__
-/* The library's `long double` is wider than ours. */
-static __inline long double wcstold(const wchar_t *__text, wchar_t **__end) {
-  return wcstod(__text, __end);
-}
-#else
 long double wcstold(const wchar_t *, wchar_t **);
-#endif
 #endif

@@ -10,6 +10,7 @@ std::vector<GlobalId> referencesOf(const Global& global) {
     forEachGlobalUsed(*global.body, [&](GlobalId id, ValueId) { used.push_back(id); });
   if (global.initializer)
     forEachGlobalUsed(*global.initializer, [&](GlobalId id) { used.push_back(id); });
+  if (global.aliasee) used.push_back(global.aliasee);
   return used;
 }
 

@@ -18,6 +18,7 @@ void forEachGlobalUsed(const Function& function, Visit visit) {
 template <class Visit>
 void forEachGlobalUsed(const Initializer& initializer, Visit visit) {
   if (initializer.kind == Initializer::Address) visit(initializer.base);
+  if (initializer.minus) visit(initializer.minus);
   for (const Initializer& member : initializer.members) forEachGlobalUsed(member, visit);
 }
 

@@ -185,7 +185,8 @@ bool AliasAnalysis::isLocal(ValueId object) const {
 }
 
 bool AliasAnalysis::isIdentified(ValueId object) const {
-  return function_[object].op == Op::Global || isLocal(object);
+  if (function_[object].op == Op::Global) return !module_[function_[object].global()].aliasee;
+  return isLocal(object);
 }
 
 bool AliasAnalysis::escapes(ValueId object) {

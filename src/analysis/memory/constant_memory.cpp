@@ -46,7 +46,8 @@ std::optional<StoredScalar> readConstant(const Module& module, const Function& f
   for (uint64_t i = 0; i < location.size; ++i) {
     const Byte byte = byteAt(module.types, global.type, *global.initializer, location.offset + i);
     if (byte.address != nullptr) {
-      const bool isWhole = i == 0 && byte.position == 0 && location.size == module.target.wordBytes;
+      const bool isWhole = !byte.address->minus && i == 0 && byte.position == 0 &&
+                           location.size == module.target.wordBytes;
       return isWhole ? std::optional(StoredScalar{byte.address->base, byte.address->bits})
                      : std::nullopt;
     }

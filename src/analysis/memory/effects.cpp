@@ -45,10 +45,11 @@ LibraryTraits Effects::traits(const Function& function, ValueId id) const {
   return fits ? traits_[callee] : 0;
 }
 
-uint16_t Effects::attributes(const Function& function, ValueId id) const {
+AttributeSet Effects::attributes(const Function& function, ValueId id) const {
   if (isAsmCall(function, id)) {
     const InlineAsm& statement = module_[function[function.operand(id, 0)].inlineAsm()];
-    return statement.hasSideEffects || statement.touchesMemory() ? 0 : kReadsNothing;
+    if (statement.hasSideEffects || statement.touchesMemory()) return 0;
+    return kReadsNothing;
   }
   const GlobalId callee = directCallee(module_, function, id);
   if (!callee) return 0;
@@ -79,12 +80,13 @@ bool Effects::mayStop(const Function& function, ValueId id) const {
   const Value& value = function[id];
   if (value.op != Op::Call) return value.op == Op::Trap || value.has(kVolatile);
   if ((traits(function, id) & (kComputes | kReadsArguments | kSetsErrno)) != 0) return false;
-  const uint16_t known = attributes(function, id);
+  const AttributeSet known = attributes(function, id);
   return (known & (kReadsNothing | kOnlyReads)) == 0 || (known & (kMayLoop | kNoReturn)) != 0;
 }
 
 bool Effects::neverReturns(const Function& function, ValueId id) const {
   if (function[id].op != Op::Call) return function[id].op == Op::Trap;
+  if (function[id].has(kHasLandingPad)) return false;
   return (attributes(function, id) & kNoReturn) != 0 || (traits(function, id) & kNeverReturns) != 0;
 }
 

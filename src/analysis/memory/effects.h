@@ -36,7 +36,7 @@ class Effects {
   const Module& module() const { return module_; }
   // The callee's LibraryTraits; none for an instruction that is not a call.
   LibraryTraits traits(const Function& function, ValueId id) const;
-  uint16_t attributes(const Function& function, ValueId id) const;
+  AttributeSet attributes(const Function& function, ValueId id) const;
 
   bool mayRead(const Function& function, ValueId id) const;
   // A volatile load counts, and so does whatever moves the stack pointer.

@@ -98,8 +98,8 @@ void ValueFacts::followEdges(BlockId block, bool isFirstVisit) {
     for (const ValueId phi : function_.phis(succ)) staleValues_.insert(phi.index);
     staleBlocks_.insert(dominators_.position(succ));
   };
-  if (succs.size() <= 1) {
-    if (!succs.empty()) follow(succs[0]);
+  if (succs.size() <= 1 || function_[terminator].op == Op::IndirectBranch) {
+    for (const BlockId succ : succs) follow(succ);
     return;
   }
   const Facts tested = ofOperand(terminator, 0);

@@ -55,8 +55,11 @@ bool splitCriticalEdges(ir::Unit& unit) {
       for (const ValueId phi : function.phis(block))
         function.replace(phi, function.operand(phi, 0));
     }
-    if (function[function.terminator(block)].op != ir::Op::Branch) continue;
-    for (const unsigned successor : {0, 1}) {
+    // The edges of a jump table were split when it was made.
+    if (function[block].succs.size() < 2 ||
+        function[function.terminator(block)].op == ir::Op::Switch)
+      continue;
+    for (unsigned successor = 0; successor < function[block].succs.size(); ++successor) {
       if (function[function[block].succs[successor]].preds.size() > 1)
         function.splitEdge(block, successor);
     }

@@ -25,7 +25,8 @@ Builder::Layout Builder::layOut(const ir::Signature& signature, bool isResult) c
       const ir::Placement placement = classifier.assign(argument, role);
       layout.groups.push_back({i, firstLeaf, argument, type, typeOfShape(placement.part),
                                isInt32 ? Extension::Sign : parameters[i].extension,
-                               registersIn(placement), placement.stackOffset});
+                               registersIn(placement), placement.stackOffset,
+                               std::max<uint64_t>(placement.slotBytes, placement.part.bytes())});
       firstLeaf += argument.count;
     }
   }

@@ -115,6 +115,7 @@ Reg Builder::registersOf(ir::ValueId value) {
 }
 
 Value Builder::addressOf(ir::GlobalId global) {
+  if (module_[global].isThreadLocal()) return threadLocalAddress(global);
   return dag_.make(function_.needsGot(global) ? Op::GotAddress : Op::Global, dag_.word, {},
                    global.index);
 }
@@ -222,6 +223,7 @@ void Builder::endBlock(ir::ValueId id) {
     case ir::Op::Branch:
       return dag_.addRoot(dag_.make(Op::BranchIf, kChain, {chain_, operand(id, 0)}));
     case ir::Op::Return: return dag_.addRoot(returnFrom(id));
+    case ir::Op::IndirectBranch: return dag_.addRoot(indirectBranch(id));
     case ir::Op::Switch: {
       std::vector<machine::BlockId>& table = function_.tables.emplace_back();
       for (const ir::BlockId succ : std::span(succs).subspan(1)) table.push_back(blockOf_[succ]);
@@ -235,6 +237,7 @@ void Builder::endBlock(ir::ValueId id) {
 bool Builder::build(ir::BlockId block) {
   block_ = block;
   leaves_.clear();
+  exception_ = threadLocalBlock_ = {};
   dag_.reset(function_);
   dag_.loc = module_[function_.global].loc;
   chain_ = dag_.make(Op::Entry, kChain);
@@ -251,8 +254,8 @@ bool Builder::build(ir::BlockId block) {
     }
   }
   const ir::ValueId terminator = source_.terminator(block);
+  if (source_[block].succs.size() == 1) feedPhis(block);
   if (source_[terminator].op == ir::Op::Jump) {
-    feedPhis(block);
     if (dag_.nodeCount() == 1) {
       machine::Block& emitted = function_.blocks[blockOf_[block]];
       machine::Emitter{function_, emitted.instrs, dag_.loc}(function_.machine.jump,

@@ -107,10 +107,26 @@ class Builder {
   Value loadPadded(ir::ValueId id, Pointer from);
   void storePadded(ir::ValueId value, Pointer to);
 
-  // inline_asm.cpp
+  // intrinsics.cpp
+  machine::Opcode need(std::optional<machine::Opcode> opcode, std::string_view feature) const;
+  Values runSite(InstructionSite site, const Values& inputs, Value& chain,
+                 std::span<const std::pair<machine::Reg, VT>> results);
+  Values runInstr(machine::Opcode opcode, Value& chain, const Values& inputs,
+                  std::initializer_list<machine::Operand> literals = {}, unsigned resultCount = 0);
+  Value threadLocalAddress(ir::GlobalId variable);
+  Values atomic(ir::ValueId id, ir::Intrinsic which);
+  void receiveReturnAddress();
+  void storeCanary(ir::ValueId id);
+  Values intrinsic(ir::ValueId id, ir::Intrinsic which);
+  Value indirectBranch(ir::ValueId id);
+
+  // inline_asm.cpp and empty_asm.cpp
+  class AsmLowering;
+  machine::Reg registerNamed(std::string_view name) const;
   machine::Reg registerClobberedBy(std::string_view name) const;
   Values registerParts(std::span<const Value> leaves);
   Value passThroughAsm(Value leaf);
+  Values emptyAsm(ir::ValueId call);
   Values inlineAsm(ir::ValueId call);
 
   // arguments.cpp: what the two sides of a call share.
@@ -122,7 +138,7 @@ class Builder {
     VT type, partType;
     Extension extension;
     SmallVector<machine::Reg> registers;
-    uint64_t stackOffset;
+    uint64_t stackOffset, stackStride;
   };
   struct Layout {
     std::vector<Group> groups;
@@ -182,6 +198,9 @@ class Builder {
   std::vector<machine::Reg> phiFedBy_;
   int64_t firstUnnamedOffset_ = 0;  // From the stack pointer on entry.
   machine::Reg structPointer_;      // If the function must give it back.
+  machine::Reg returnAddress_;      // If the function asks for it.
+  // In this block: what the last call with a landing pad left, and the module's thread-local data.
+  Value exception_, threadLocalBlock_;
   std::optional<uint64_t> mostOutgoingBytes_;
   uint64_t localBytes_ = 0;
   // Made when a misaligned store first asks whether a variable escapes.

@@ -51,7 +51,7 @@ void Builder::passGroup(const Group& group, ir::ValueId argument, CallSite& site
   const Values parts = cutForCall(group, all(argument));
   inRegisters.append(std::span(parts).first(registers.size()));
   for (size_t i = registers.size(); i < parts.size(); ++i) {
-    storeAt(stackAt(Slot::Outgoing, stackOffset + (i - registers.size()) * partType.bytes()), 0,
+    storeAt(stackAt(Slot::Outgoing, stackOffset + (i - registers.size()) * group.stackStride), 0,
             parts[i]);
     function_.frame.align = std::max<uint64_t>(
         function_.frame.align, std::min(partType.bytes(), target_.info.maxVectorAlign));
@@ -104,6 +104,8 @@ Value Builder::emitCall(Op op, const CallSite& site, ResultTypes types, const Va
 }
 
 Values Builder::call(ir::ValueId id) {
+  if (const ir::Intrinsic which = intrinsicOf(module_, source_, id); which != ir::Intrinsic::None)
+    return intrinsic(id, which);
   const Convention& convention = target_.convention;
   const ir::Signature& signature = module_[source_[id].signature()];
   const Layout arguments = layOut(signature, false);
@@ -118,16 +120,24 @@ Values Builder::call(ir::ValueId id) {
     emitCall(Op::TailCall, site, {}, inRegisters);
     return {};
   }
-  setCallee(site, inRegisters, callee, convention.call);
+  const bool hasPad = source_[id].has(ir::kHasLandingPad);
+  if (!setCallee(site, inRegisters, callee,
+                 hasPad ? convention.callWithLandingPad : convention.call))
+    refuse("a call with a landing pad");
   const Layout results = layOut(signature, true);
   ResultTypes types;
   for (const Group& group : results.groups) {
-    if (site.results.size() + group.registers.size() >= types.size())
+    if (site.results.size() + group.registers.size() + hasPad >= types.size())
       refuse("a result in so many registers");
     std::fill_n(types.begin() + site.results.size(), group.registers.size(), group.partType);
     site.results.append(group.registers);
   }
+  if (hasPad) {
+    types[site.results.size()] = dag_.word;
+    site.results.push_back(convention.exception);
+  }
   const Value node = emitCall(Op::Call, site, types, inRegisters);
+  if (hasPad) exception_ = node.sibling(site.results.size() - 1);
 
   Values leaves;
   unsigned next = 0;

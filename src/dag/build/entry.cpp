@@ -69,7 +69,7 @@ void Builder::receiveGroup(const Group& group, Values& leaves) {
   Values parts;
   for (const Reg reg : registers) parts.push_back(receive(reg, partType));
   const size_t count = partCount(viewForCall(group), partType) * group.argument.count;
-  for (uint64_t offset = stackOffset; parts.size() < count; offset += partType.bytes())
+  for (uint64_t offset = stackOffset; parts.size() < count; offset += group.stackStride)
     parts.push_back(loadAt(stackAt(Slot::Incoming, offset), 0, partType));
   joinFromCall(group, parts, leaves);
 }
@@ -79,6 +79,7 @@ void Builder::receiveArguments() {
   const ir::Signature& signature = module_[module_[function_.global].signature];
   const Layout layout = layOut(signature, false);
   if (function_.name() == "main") function_.frame.align = std::max(1U, convention.mainAlign);
+  receiveReturnAddress();
   auto group = layout.groups.begin();
   for (unsigned i = 0; i < signature.parameters.size(); ++i) {
     const ir::ValueId argument = source_.arguments()[i];

@@ -136,6 +136,9 @@ Value Builder::allocate(ir::ValueId id) {
       localBytes_ += std::min(size, kMostLocalBytes + 1);
       if (localBytes_ > kMostLocalBytes) refuse("more than 1 GiB of local variables");
       slot = function_.frame.slots.add({.size = size, .align = alloca.align()});
+      if (module_[function_.global].has(ir::kStackProtection) &&
+          module_.types[alloca.typeArgument()].isAggregate())
+        function_.frame.slots[slot].layer = machine::Slot::Buffer;
     }
     return dag_.make(Op::Slot, dag_.word, {}, slot.index);
   }

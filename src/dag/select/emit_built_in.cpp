@@ -48,6 +48,35 @@ void BlockEmitter::emitAsm(const Tile& tile) {
   }
 }
 
+void BlockEmitter::emitSite(const Tile& tile) {
+  const InstructionSite& site = dag_.instructions[dag_[tile.node].payload];
+  Operands operands, clobbers;
+  std::vector<std::pair<Reg, Reg>> fixedInputs;
+  size_t next = 0;
+  for (const InstructionSite::Slot& slot : site.slots) {
+    Operand operand = slot.operand;
+    if (operand.kind == Operand::Register && !operand.isDef) {
+      const Reg input = read(tile.inputs[next++]);
+      operand.reg() ? fixedInputs.push_back({operand.reg(), input})
+                    : operand.setReg(constrain(input, slot.cls));
+    }
+    operands.push_back(operand);
+  }
+  for (const auto& [reg, input] : fixedInputs) emit_(machine::kCopy, {reg, input});
+  // Defined just before the instruction and read by it, a register can hold no other input.
+  for (const Reg reg : site.earlyClobbers) {
+    clobbers.push_back(Operand::implicitDef(reg));
+    operands.push_back(Operand::implicitUse(reg));
+  }
+  if (!clobbers.empty()) emit_(machine::kAsmClobber, clobbers);
+  operands.append(clobbers);
+  emit_(site.opcode, operands);
+  for (const InstructionSite::Slot& slot : site.slots) {
+    if (slot.result) emit_(machine::kCopy, {slot.result, slot.operand.reg()});
+  }
+  currentFlags_ = {};
+}
+
 void BlockEmitter::emitBuiltIn(const Tile& tile) {
   const Reg stackPointer = fn_.machine.stackPointer;
   switch (dag_.op(tile.node)) {
@@ -55,7 +84,12 @@ void BlockEmitter::emitBuiltIn(const Tile& tile) {
     case Op::ReadStack: emit_(machine::kCopy, {define(tile.node), stackPointer}); break;
     case Op::WriteStack: emit_(machine::kCopy, {stackPointer, read(tile.inputs[0])}); break;
     case Op::Jump: emit_(fn_.machine.jump, {block_.succs[0]}); break;
+    case Op::IndirectBranch: emit_(*fn_.machine.indirectJump, {read(tile.inputs[0])}); break;
     case Op::InlineAsm: emitAsm(tile); break;
+    case Op::Instruction: emitSite(tile); break;
+    case Op::ReadRegister:
+      emit_(machine::kCopy, {define(tile.node), payloadRegister(tile.node)});
+      break;
     default: emitCall(tile);
   }
 }

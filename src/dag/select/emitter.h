@@ -43,6 +43,7 @@ class BlockEmitter {
   // emit_built_in.cpp: those that need no pattern.
   void emitCall(const Tile& tile);
   void emitAsm(const Tile& tile);
+  void emitSite(const Tile& tile);
   void emitBuiltIn(const Tile& tile);
 
   const Dag& dag_;

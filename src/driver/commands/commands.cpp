@@ -8,6 +8,7 @@
 
 #include "driver/commands/dependencies.h"
 #include "driver/commands/explore.h"
+#include "driver/commands/queries.h"
 #include "driver/options/settle.h"
 #include "driver/system/output.h"
 #include "driver/system/process.h"
@@ -42,6 +43,11 @@ void runGcc(Compiler& compiler, std::span<const Input> inputs, const Words& list
   Words words(compiler.target.machineFlags.begin(), compiler.target.machineFlags.end());
   std::erase_if(words, [](const std::string& flag) { return flag.starts_with("-march="); });
   words.insert(words.end(), invocation.assemblerFlags.begin(), invocation.assemblerFlags.end());
+  if (invocation.verbose) words.emplace_back("-v");       // CMake reads the linker's command line.
+  if (std::ranges::any_of(inputs, &Input::isAssembly)) {  // For `.include` and `.incbin`.
+    for (const std::string& directory : invocation.preprocess.userDirectories)
+      words.push_back("-I" + directory);
+  }
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Input& input = inputs[i];
     if (input.language == Language::Linker ||
@@ -55,6 +61,40 @@ void runGcc(Compiler& compiler, std::span<const Input> inputs, const Words& list
   words.insert(words.end(), flags.begin(), flags.end());
   if (const int status = runTool(compiler, compiler.target.gcc, words); status != 0)
     compiler.diagnostics.fatal({}, "{} ended with status {}", compiler.target.gcc.program, status);
+}
+
+// As GCC names them: `-c -o out/a.o` gives out/a.su, and `b.c -o out/a` gives out/a-b.su.
+std::string byProductStem(const Input& input, const Invocation& invocation) {
+  const std::string& output = invocation.output;
+  const bool hasOutput = !output.empty() && output != "-" && !output.starts_with("/dev/");
+  const std::string directory = hasOutput && !invocation.byProducts.inWorkingDirectory
+                                    ? output.substr(0, output.rfind('/') + 1)
+                                    : "";
+  if (invocation.stage != Stage::Program)
+    return directory + stemOf(hasOutput ? output : input.path);
+  return fmt::format("{}{}-{}", directory, hasOutput ? stemOf(output) : "a", stemOf(input.path));
+}
+
+// Also writes the files that flags ask for beside the output.
+std::string compileWithByProducts(Compiler& compiler, const Input& input, Stage stage) {
+  const Invocation& invocation = compiler.invocation;
+  const ByProductOptions& wanted = invocation.byProducts;
+  compiler.callGraph.clear();
+  std::string text = compiler.compile(input, stage);
+  if (stage != Stage::Assembly || input.language == Language::Assembly) return text;
+  const auto save = [&](std::string_view ending, std::string_view bytes) {
+    const std::string path = byProductStem(input, invocation).append(ending);
+    checkOutput(path, compiler);
+    writeOutput(path, bytes, compiler.diagnostics);
+  };
+  if (wanted.temporaries && input.language == Language::C) save(".i", compiler.preprocessed);
+  if (wanted.temporaries && invocation.stage > Stage::Assembly) save(".s", text);
+  if (!input.isSource()) return text;
+  if (wanted.stackUsage) save(".su", codegen::printStackUsage(compiler.callGraph, compiler.files));
+  if (wanted.callGraph)
+    save(".ci", codegen::printCallGraph(compiler.callGraph, input.path,
+                                        wanted.callGraphHasStackUsage, compiler.files));
+  return text;
 }
 
 // Continues after an input with errors, so that one run reports them all.
@@ -76,7 +116,7 @@ Words listingsOfAll(Compiler& compiler) {
   Words listings;
   forEachInput(compiler, [&](const Input& input) {
     const bool isForLinker = input.language == Language::Linker;
-    listings.push_back(isForLinker ? "" : compiler.compile(input, Stage::Assembly));
+    listings.push_back(isForLinker ? "" : compileWithByProducts(compiler, input, Stage::Assembly));
   });
   return listings;
 }
@@ -98,6 +138,7 @@ void makeWithGcc(Compiler& compiler, std::span<const Input> inputs, const Words&
   PendingFile output(path);
   flags.insert(flags.end(), {"-o", output.path()});
   runGcc(compiler, inputs, listings, flags, scratch);
+  if (output.isUnwritten()) return;  // As after -Wl,--version.
   if (!output.commit())
     compiler.diagnostics.fatal({}, "cannot write '{}': {}", path, std::strerror(errno));
 }
@@ -143,7 +184,7 @@ void compileOne(Compiler& compiler, const Input& input) {
   const std::string path = outputPathFor(input, compiler.invocation);
   const size_t firstFile = compiler.files.all().size();
   const auto compile = [&] {
-    std::string text = compiler.compile(input, std::min(stage, Stage::Assembly));
+    std::string text = compileWithByProducts(compiler, input, std::min(stage, Stage::Assembly));
     writeDependencies(compiler, input, firstFile);
     return text;
   };
@@ -179,12 +220,12 @@ void link(Compiler& compiler) {
 
 int emulate(Compiler& compiler) {
   const Invocation& invocation = compiler.invocation;
-  compiler.linkFlags = {"-static", "-lm"};
+  compiler.linkFlags = {"-static", "-lm", "-latomic"};
   const Words listings = listingsOfAll(compiler);
   TemporaryDirectory scratch;
   Words words = {scratch.add("a.out")};
-  runGcc(compiler, separateInputs(invocation), listings, {"-static", "-lm", "-o", words[0]},
-         scratch);
+  runGcc(compiler, separateInputs(invocation), listings,
+         {"-static", "-lm", "-latomic", "-o", words[0]}, scratch);
   const rlimit noCoreFiles{};
   setrlimit(RLIMIT_CORE, &noCoreFiles);
   words.insert(words.end(), invocation.programArguments.begin(), invocation.programArguments.end());
@@ -201,7 +242,7 @@ int simulate(Compiler& compiler) {
     } else if (input.language != Language::Linker) {
       std::string listing = compiler.compile(input, Stage::Assembly);
       listings.push_back(&compiler.files.add(stemOf(input.path) + ".s", std::move(listing)));
-    } else if (!listsWord("-lm -lc -lpthread -pthread -static", input.path)) {
+    } else if (!listsWord("-lm -lc -latomic -ldl -lpthread -pthread -static", input.path)) {
       usageError("the simulator links only C, IR and assembly, not '{}'", input.path);
     }
   });
@@ -223,6 +264,7 @@ int simulate(Compiler& compiler) {
 
 int execute(Compiler& compiler) {
   const Invocation& invocation = compiler.invocation;
+  if (invocation.verbose) writeAll(STDERR_FILENO, describeSetup(invocation));
   if (invocation.command == Command::Run)
     return compiler.target.emulator.program.empty() ? simulate(compiler) : emulate(compiler);
   if (invocation.command == Command::Opt) {

@@ -54,7 +54,7 @@ class Comparisons {
         path == "-" ? readAll(STDIN_FILENO, kMostBytes) : readFile(path, kMostBytes);
     if (!text) complain(kTrouble, "error: cannot read '{}': {}", path, std::strerror(errno));
     if (!text || !path.ends_with(".S") || !hasPreprocessorLines(*text)) return text;
-    complain(kTrouble, "error: '{}' needs preprocessing; `dagcc -E -x c` does that", path);
+    complain(kTrouble, "error: '{}' needs preprocessing; `dagcc -E` does that", path);
     return std::nullopt;
   }
 
@@ -161,7 +161,6 @@ Invocation relativeTo(const fs::path& directory, Invocation invocation) {
                       &cpp.libraryDirectories, &cpp.forcedIncludes})
     std::ranges::for_each(*paths, rebase);
   rebase(invocation.sysroot);
-  invocation.command = Command::Compile;
   invocation.stage = Stage::Assembly;
   return invocation;
 }

@@ -6,6 +6,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "driver/commands/queries.h"
 #include "driver/options/completion.h"
 #include "driver/options/flags.h"
 #include "driver/options/response_files.h"
@@ -30,7 +31,7 @@ constexpr const char* kFlagHelp = R"(Flags, as for GCC and Clang:
   -fno-PASS                   Disable one optimization
   -Rpass=PASS                 Report what a pass did; -Rpass-missed=PASS, what it missed
 
-A FILE is C (.c, .i), IR (.ll), assembly (.s) or - for standard input.
+A FILE is C (.c, .i), IR (.ll), assembly (.s, .S) or - for standard input.
 
 Examples:
   dagcc -O2 -S sum.c -o -                        Print ARM assembly
@@ -124,11 +125,15 @@ void describeOptions(CLI::App& app, Invocation& to) {
   app.footer(kFlagHelp)->fallthrough()->require_subcommand(0, 1);
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.set_help_flag("-h,--help", "Print this help");
-  app.set_version_flag("--version", "dagcc " DAGCC_VERSION, "Print the version");
+  app.set_version_flag("--version", versionText(), "Print the version");
   app.add_option("--target", to.target, "The machine to compile for: armv7 (default) or sunway")
       ->type_name("NAME");
   app.add_option("--sysroot", to.sysroot, "Take the C library's headers from DIR")
       ->type_name("DIR");
+  app.add_option("--headers", to.requests.headers,
+                 "The C library's headers: system (the default, if installed) or bundled")
+      ->type_name("WHOSE")
+      ->check(CLI::IsMember({"system", "bundled"}).description(""));
   app.add_option("--dump", to.passes.dumps, "Print a stage: tokens, ast, a pass or a DAG phase")
       ->type_name("STAGE")
       ->delimiter(',')
@@ -216,7 +221,7 @@ std::vector<std::string> takeFilesAndFlags(std::span<const std::string_view> wor
       invocation.programArguments.assign(words.begin() + 1, words.end());
       break;
     }
-    if (word.starts_with("--") || word == "-h") {
+    if ((word.starts_with("--") && !isFlag(word)) || word == "-h") {
       taken = words.size() > 1 && takesValue(app, word) ? 2 : 1;
       left.push_back(taken == 2 ? fmt::format("{}={}", word, words[1]) : word);
     } else if (word.starts_with('-') && word != "-") {
@@ -248,6 +253,14 @@ std::vector<std::string> optionsOf(const CLI::App& app, Command command) {
   return words;
 }
 
+// `arm-linux-gnueabihf-dagcc` compiles for that target. Empty for a name that has none.
+std::string targetInName(std::string_view path) {
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view prefix = name.substr(0, name.rfind("-dagcc"));
+  const bool isTriple = prefix != name && prefix.find("-linux") != std::string_view::npos;
+  return isTriple ? std::string(prefix) : "";
+}
+
 // The command line without the output's name, so that a page is the same wherever it is written.
 std::string describeCommand(std::span<const std::string_view> words) {
   std::string text = "dagcc";
@@ -260,12 +273,14 @@ std::string describeCommand(std::span<const std::string_view> words) {
 
 }  // namespace
 
-std::optional<Invocation> parseCommandLine(std::span<const std::string_view> given) {
+std::optional<Invocation> parseCommandLine(std::string_view programName,
+                                           std::span<const std::string_view> given) {
   const std::vector<std::string> expanded = expandResponseFiles(given);
   const std::vector<std::string_view> words(expanded.begin(), expanded.end());
   Invocation invocation;
   invocation.diagnostics.colour = terminalTakesColour(STDERR_FILENO);
   invocation.report.colour = terminalTakesColour(STDOUT_FILENO);
+  invocation.target = targetInName(programName);
   CLI::App app(kDescription, "dagcc");
   describeOptions(app, invocation);
   std::string typed;
@@ -296,6 +311,9 @@ std::optional<Invocation> parseCommandLine(std::span<const std::string_view> giv
              completions(typed, invocation.command, optionsOf(app, invocation.command)));
     return std::nullopt;
   }
+  if (invocation.verbose && invocation.inputs.empty() && invocation.query.empty())
+    invocation.query = "-v";
+  if (!invocation.query.empty()) return invocation;
   if (invocation.command == Command::Explore) invocation.commandLine = describeCommand(words);
   // `golden` resolves the flags again for each file.
   if (invocation.command != Command::Diff && invocation.command != Command::Golden)

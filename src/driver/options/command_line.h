@@ -10,6 +10,7 @@
 namespace dagcc::driver {
 
 // Nothing is returned after --help or --version. Wrong usage throws a UsageError.
-std::optional<Invocation> parseCommandLine(std::span<const std::string_view> given);
+std::optional<Invocation> parseCommandLine(std::string_view programName,
+                                           std::span<const std::string_view> given);
 
 }  // namespace dagcc::driver

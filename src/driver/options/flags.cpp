@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "driver/commands/dependencies.h"
 
@@ -35,7 +36,15 @@ constexpr Dialect kDialects[] = {{"89", Standard::C89, 0},      {"90", Standard:
                                  {"17", Standard::C17, 201710}, {"18", Standard::C17, 201710},
                                  {"2x", Standard::C23, 202311}, {"23", Standard::C23, 202311}};
 
+constexpr std::pair<std::string_view, std::string_view> kOtherDialectNames[] = {
+    {"iso9899:1990", "c90"}, {"iso9899:1999", "c99"}, {"iso9899:2011", "c11"},
+    {"iso9899:2017", "c17"}, {"iso9899:2018", "c17"}, {"c9x", "c99"},
+    {"gnu9x", "gnu99"},      {"c1x", "c11"},          {"gnu1x", "gnu11"}};
+
 void setStandard(Use& use, std::string_view name) {
+  for (const auto& [other, usual] : kOtherDialectNames) {
+    if (name == other) name = usual;
+  }
   for (const Dialect& dialect : kDialects) {
     const bool isGnu = name == fmt::format("gnu{}", dialect.year);
     if (!isGnu && name != fmt::format("c{}", dialect.year)) continue;
@@ -55,13 +64,15 @@ void setLanguage(Use& use) {
       {"cpp-output", Language::PreprocessedC},
       {"ir", Language::Ir},
       {"assembler", Language::Assembly},
+      {"assembler-with-cpp", Language::AssemblyWithCpp},
       {"none", Language::ByName}};
   for (const auto& [name, language] : kLanguages) {
     if (name != use.value) continue;
     use.all.nextLanguage = language;
     return;
   }
-  usageError("-x {} is not one of c, cpp-output, ir, assembler and none", use.value);
+  usageError("-x {} is not one of c, cpp-output, ir, assembler, assembler-with-cpp and none",
+             use.value);
 }
 
 constexpr std::pair<std::string_view, OptLevel> kLevels[] = {
@@ -130,12 +141,14 @@ void setVisibility(Use& use) {
 }
 
 void setFunctionAttribute(Use& use, ir::Attribute attribute, bool isSet) {
-  uint16_t& attributes = use.all.functionAttributes;
+  ir::AttributeSet& attributes = use.all.functionAttributes;
   attributes = isSet ? attributes | attribute : attributes & ~attribute;
 }
 
 // Enables or disables the passes that correspond to one of GCC's optimization flags.
-void setPasses(Use& use, std::string_view passes) {
+void setPasses(Use& use) {
+  const std::string_view passes =
+      frontend::passesOfOptimization(use.flag.substr(use.isOn() ? 2 : 5));
   for (const std::string_view pass : splitWords(passes)) {
     std::erase(use.all.passes.disabled, pass);
     if (!use.isOn()) use.all.passes.disabled.emplace_back(pass);
@@ -145,6 +158,48 @@ void setPasses(Use& use, std::string_view passes) {
 void setDwarfVersion(Use& use) {
   use.all.passes.lineInfo = true;
   use.all.assemblerFlags.push_back("-Wa,-" + use.flag);
+}
+
+void addPathMap(Use& use) {
+  const size_t equals = use.value.rfind('=');
+  if (equals == std::string::npos) usageError("{} takes OLD=NEW", use.flag);
+  const PathMap map{use.value.substr(0, equals), use.value.substr(equals + 1)};
+  if (use.flag != "-fdebug-prefix-map=") use.cpp.pathMaps.push_back(map);
+  if (use.flag == "-fmacro-prefix-map=") return;
+  use.all.passes.debugPathMaps.push_back(map);
+  use.all.assemblerFlags.push_back("-fdebug-prefix-map=" + use.value);  // It records its directory.
+}
+
+// GCC's other parameters for C set the limits of its own optimizations.
+void setParameter(Use& use) {
+  const size_t equals = use.value.find('=');
+  const std::string name = use.value.substr(0, equals);
+  if (name == "ssp-buffer-size") {
+    use.value.erase(0, equals + 1);
+    use.asked.protectsSmallBuffers = numberIn(use) < 8;
+  } else if (!name.starts_with("max-") && !name.starts_with("large-") &&
+             !name.starts_with("inline-")) {
+    usageError("--param {} is not supported", name);
+  }
+}
+
+// -Wp,A,B. To the preprocessor itself, -MD and -MMD take the file to write.
+void takePreprocessorFlags(Use& use) {
+  std::vector<std::string_view> words;
+  for (const auto piece : std::views::split(std::string_view(use.value), ',')) {
+    if (!words.empty() && listsWord("-MD -MMD", words.back())) words.emplace_back("-MF");
+    words.emplace_back(piece.begin(), piece.end());
+  }
+  for (std::span rest(words); !rest.empty();) rest = rest.subspan(takeFlag(rest, use.all));
+}
+
+void askQuery(Use& use) {
+  use.all.query = use.flag.substr(use.flag.starts_with("--") ? 1 : 0) + use.value;
+}
+
+void toLinkerAsTwoWords(Use& use) {
+  for (const std::string& word : {use.flag, use.value})
+    use.all.inputs.push_back({std::string(kWordForLinker) + word, Language::Linker});
 }
 
 void refuse(Use& use) { usageError("{}{} is not supported", use.flag, use.value); }
@@ -167,6 +222,23 @@ constexpr Flag kFlags[] = {
     {"-x_", setLanguage},
     {"-j_", [](Use& u) { u.all.passes.jobs = numberIn(u); }},
     {"-v", [](Use& u) { u.all.verbose = true; }},
+    {"-dumpmachine -dumpversion -dumpfullversion -print-multiarch -print-sysroot "
+     "-print-search-dirs "
+     "-print-file-name=* -print-prog-name=* -print-libgcc-file-name -print-multi-directory "
+     "-print-multi-lib -print-multi-os-directory --print-search-dirs --print-file-name=* "
+     "--print-prog-name=* --print-libgcc-file-name --print-multiarch --print-sysroot",
+     askQuery},
+    {"-save-temps -save-temps=obj -save-temps=cwd --save-temps",
+     [](Use& u) {
+       u.all.byProducts.temporaries = true;
+       u.all.byProducts.inWorkingDirectory = u.flag.ends_with("cwd");
+     }},
+    {"-fstack-usage", [](Use& u) { u.all.byProducts.stackUsage = true; }},
+    {"-fcallgraph-info -fcallgraph-info=su",
+     [](Use& u) {
+       u.all.byProducts.callGraph = true;
+       u.all.byProducts.callGraphHasStackUsage = u.flag.ends_with("su");
+     }},
 
     {"-D_", [](Use& u) { u.cpp.macros.push_back({u.value}); }},
     {"-U_", [](Use& u) { u.cpp.macros.push_back({u.value, false}); }},
@@ -179,21 +251,38 @@ constexpr Flag kFlags[] = {
     {"-trigraphs", [](Use& u) { u.cpp.trigraphs = true; }},
     {"-P", [](Use& u) { u.all.lineMarkers = false; }},
 
+    {"-dM", [](Use& u) { u.all.dumpsMacros = true; }},
+    {"-Wp,*", takePreprocessorFlags},
+    {"-ffile-prefix-map=* -fmacro-prefix-map=* -fdebug-prefix-map=*", addPathMap},
+    {"-MG", [](Use& u) { u.cpp.skipsMissingHeaders = true; }},
     {"-M -MM -MD -MMD", listDependencies},
     {"-MF_", [](Use& u) { u.all.dependencies.path = u.value; }},
     {"-MT_", [](Use& u) { u.all.dependencies.targets.push_back(u.value); }},
     {"-MQ_", [](Use& u) { u.all.dependencies.targets.push_back(quoteForMake(u.value)); }},
     {"-MP", [](Use& u) { u.all.dependencies.addsEmptyRules = true; }},
 
-    {"-std=*", [](Use& u) { setStandard(u, u.value); }},
+    {"-std=* --std=*", [](Use& u) { setStandard(u, u.value); }},
     {"-ansi", [](Use& u) { setStandard(u, "c89"); }},
-    {"-fwrapv -fno-strict-overflow", [](Use& u) { u.c.code.wrapv = true; }},
+    {"-fwrapv -fno-strict-overflow",
+     [](Use& u) {
+       u.c.code.wrapv = true;
+       u.c.code.trapv = false;
+     }},
+    {"-ftrapv -fno-trapv",
+     [](Use& u) {
+       u.c.code.trapv = u.isOn();
+       u.c.code.wrapv &= !u.isOn();
+     }},
     {"-fno-wrapv -fstrict-overflow", [](Use& u) { u.c.code.wrapv = false; }},
     {"-ffast-math -fno-fast-math",
      [](Use& u) {
        u.asked.fastMath = u.isOn();
        u.asked.mathErrno = !u.isOn();
      }},
+    // Fast math is a single option, so disabling any part of it disables all of it.
+    {"-fno-associative-math -fno-reciprocal-math -fno-finite-math-only "
+     "-fno-unsafe-math-optimizations -fsigned-zeros",
+     [](Use& u) { u.asked.fastMath = false; }},
     {"-fmath-errno -fno-math-errno", [](Use& u) { u.asked.mathErrno = u.isOn(); }},
     {"-frounding-math -fno-rounding-math", [](Use& u) { u.c.code.fenvAccess = u.isOn(); }},
     // `on` allows contraction only within one expression. dagcc contracts either across expressions
@@ -203,16 +292,37 @@ constexpr Flag kFlags[] = {
     {"-fstrict-aliasing -fno-strict-aliasing", [](Use& u) { u.asked.strictAliasing = u.isOn(); }},
     {"-fallow-store-data-races -fno-allow-store-data-races",
      [](Use& u) { u.all.passes.allowsStoreDataRaces = u.isOn(); }},
+    {"-fdelete-null-pointer-checks -fno-delete-null-pointer-checks",
+     [](Use& u) { setFunctionAttribute(u, ir::kNullIsValid, !u.isOn()); }},
+    {"-fshort-enums -fno-short-enums", [](Use& u) { u.all.targetOptions.shortEnums = u.isOn(); }},
+    {"-fexceptions -fno-exceptions", [](Use& u) { u.c.exceptions = u.isOn(); }},
     {"-fcommon", [](Use& u) { u.c.fcommon = u.all.mergesTentatives = true; }},
     {"-fno-common", [](Use& u) { u.c.fcommon = u.all.mergesTentatives = false; }},
     {"-fsingle-precision-constant", [](Use& u) { u.c.floatConstants = true; }},
-    {"-fgnu89-inline", [](Use& u) { u.c.gnuInline = true; }},
+    {"-fgnu89-inline -fno-gnu89-inline", [](Use& u) { u.c.gnuInline = u.isOn(); }},
     {"-fsigned-char -fno-unsigned-char", [](Use& u) { u.all.charIsSigned = true; }},
     {"-funsigned-char -fno-signed-char", [](Use& u) { u.all.charIsSigned = false; }},
     {"-fbuiltin -fno-builtin -fno-builtin-*", [](Use& u) { u.c.builtins = u.isOn(); }},
     {"-ffreestanding", [](Use& u) { u.c.builtins = u.asked.isHosted = false; }},
     {"-fhosted", [](Use& u) { u.c.builtins = u.asked.isHosted = true; }},
     {"-fvisibility=*", setVisibility},
+
+    {"-ftls-model=*",
+     [](Use& u) {
+       const std::optional<ir::TlsModel> model = ir::tlsModelNamed(u.value);
+       if (!model) usageError("-ftls-model={} names no model of thread-local storage", u.value);
+       u.c.tlsModel = *model;
+     }},
+
+    {"-fstack-protector -fstack-protector-strong -fstack-protector-all -fstack-protector-explicit",
+     [](Use& u) { u.asked.stackProtector = u.flag; }},
+    {"-fno-stack-protector", [](Use& u) { u.asked.stackProtector.clear(); }},
+    {"--param_ --param=*", setParameter},
+    {"-fstack-clash-protection -fno-stack-clash-protection",
+     [](Use& u) { setFunctionAttribute(u, ir::kProbesStack, u.isOn()); }},
+    {"-ftrivial-auto-var-init=zero", [](Use& u) { u.c.automaticFill = 0; }},
+    {"-ftrivial-auto-var-init=pattern", [](Use& u) { u.c.automaticFill = 0xfe; }},
+    {"-ftrivial-auto-var-init=uninitialized", [](Use& u) { u.c.automaticFill.reset(); }},
 
     {"-O*", setLevel},
     {"-g -g1 -g2 -g3 -ggdb -ggdb1 -ggdb2 -ggdb3 -gdwarf -gline-tables-only",
@@ -221,11 +331,12 @@ constexpr Flag kFlags[] = {
     {"-g0 -ggdb0", [](Use& u) { u.all.passes.lineInfo = false; }},
     {"-fno-*", [](Use& u) { u.all.passes.disabled.push_back(u.value); }},
     {"-fno-pattern=*", [](Use& u) { u.all.passes.disabledPatterns.push_back(u.value); }},
-    {"-ftree-vectorize -fvectorize -fno-tree-vectorize", [](Use& u) { setPasses(u, "vectorize"); }},
-    {"-ftree-loop-distribute-patterns -fno-tree-loop-distribute-patterns",
-     [](Use& u) { setPasses(u, "loop-idiom"); }},
-    {"-foptimize-sibling-calls -fno-optimize-sibling-calls",
-     [](Use& u) { setPasses(u, "tail-calls tail-recursion"); }},
+    {"-ftree-vectorize -fno-tree-vectorize -ftree-loop-vectorize -fno-tree-loop-vectorize "
+     "-ftree-slp-vectorize -fno-tree-slp-vectorize -ftree-loop-distribute-patterns "
+     "-fno-tree-loop-distribute-patterns -foptimize-sibling-calls -fno-optimize-sibling-calls "
+     "-ftree-dse -fno-tree-dse -fif-conversion -fno-if-conversion",
+     setPasses},
+    {"-fvectorize", [](Use& u) { std::erase(u.all.passes.disabled, "vectorize"); }},
     {"-flto -flto=*", [](Use& u) { u.all.joinsInputs = true; }},
     {"-fno-lto", [](Use& u) { u.all.joinsInputs = false; }},
     {"-fwhole-program", [](Use& u) { u.all.wholeProgram = true; }},
@@ -271,9 +382,12 @@ constexpr Flag kFlags[] = {
     {"-fno-diagnostics-color -fdiagnostics-color=never -fno-color-diagnostics",
      [](Use& u) { u.all.diagnostics.colour = false; }},
 
+    {"-Xassembler_",
+     [](Use& u) { u.all.assemblerFlags.insert(u.all.assemblerFlags.end(), {u.flag, u.value}); }},
     {"-Wa,*", [](Use& u) { u.all.assemblerFlags.push_back(u.flag + u.value); }},
-    {"-l_ -L_ -Wl,* -static -static-libgcc -no-pie -rdynamic -s -nostdlib -nostartfiles "
-     "-nodefaultlibs",
+    {"-l_ -L_ -Wl,* -static -static-libgcc -shared-libgcc -no-pie -rdynamic -s -nostdlib "
+     "-nostartfiles "
+     "-nodefaultlibs -r -fuse-ld=* -T_ -u_",
      [](Use& u) { u.toLinker(); }},
     {"-pthread",
      [](Use& u) {
@@ -284,26 +398,39 @@ constexpr Flag kFlags[] = {
      [](Use& u) {
        u.all.inputs.push_back({std::string(kWordForLinker) + u.value, Language::Linker});
      }},
-    {"-shared -pie", linkPositionIndependent},
+    {"-z_", toLinkerAsTwoWords},
+    {"-shared -pie -static-pie", linkPositionIndependent},
 
+    {"-frandom-seed=*", nullptr, "dagcc makes up no random names"},
     {"-pipe", nullptr, "it only chooses how the compiler's stages pass data"},
-    {"-mtune=* -finline-functions -fno-inline-functions -funroll-loops -fno-unroll-loops -fno-plt",
+    {"-mtune=* -finline-functions -fno-inline-functions -funroll-loops -fno-unroll-loops -fno-plt "
+     "-funroll-all-loops -fpeel-loops -fno-peel-loops -funswitch-loops -fno-unswitch-loops -fgcse "
+     "-fno-gcse -fcrossjumping -fno-crossjumping -ftree-pre -fno-tree-pre -fschedule-insns "
+     "-fno-schedule-insns -fschedule-insns2 -fno-schedule-insns2 -finline-limit=* -falign-loops* "
+     "-falign-jumps* -falign-labels* -fexpensive-optimizations -fstrength-reduce "
+     "-fno-strength-reduce -fmerge-constants -fweb -frename-registers -ftracer -fno-tracer "
+     "-fprefetch-loop-arrays -funit-at-a-time -fforce-addr -fipa-pta -fno-ipa-sra "
+     "-fno-ipa-cp-clone",
      nullptr, "it tunes speed or size only"},
-    {"-fdiagnostics-* -fdiagnostics-format=text -fmessage-length=* -fverbose-asm", nullptr,
-     "it only changes the look of messages, or of comments in the listing"},
-    {"-fno-stack-protector -fno-exceptions -fno-ident -fno-short-enums -fsigned-bitfields", nullptr,
-     "it asks for what dagcc always does"},
-    {"-fno-trapping-math", nullptr, "it only allows an optimization"},
-    {"-fexcess-precision=standard -fexcess-precision=fast", nullptr,
+    {"-fdiagnostics-* -fdiagnostics-format=text -fno-diagnostics-* -fmessage-length=* "
+     "-ftrack-macro-expansion=* -fshow-column -fno-show-column -fverbose-asm",
+     nullptr, "it only changes the look of messages, or of comments in the listing"},
+    {"-fno-sanitize=* -fno-stack-check -fcf-protection=none -fdollars-in-identifiers "
+     "-finput-charset=UTF-8 -fexec-charset=UTF-8 -fno-ident -fsigned-bitfields -ffat-lto-objects "
+     "-gno-record-gcc-switches -gz=none",
+     nullptr, "it asks for what dagcc always does"},
+    {"-fno-trapping-math -fassociative-math -freciprocal-math -ffinite-math-only "
+     "-funsafe-math-optimizations -fno-signed-zeros -fcx-limited-range -fmerge-all-constants "
+     "-fno-fat-lto-objects",
+     nullptr, "it only allows an optimization"},
+    {"-fexcess-precision=standard -fexcess-precision=fast -ffloat-store", nullptr,
      "neither target has excess precision"},
 
     // Refused: ignoring these would change a program's meaning, its ABI or the files that are
     // written.
-    {"-fshort-enums -fshort-wchar -fpack-struct* -funsigned-bitfields -ftrapv -fsanitize=* "
-     "-fopenmp "
-     "-fexceptions -fstack-protector* -fno-delete-null-pointer-checks -fms-extensions "
-     "-fexec-charset=* -finput-charset=* -fprofile-* -fdiagnostics-format=* -g* -pg -M* -Wp,* -dM "
-     "-C",
+    {"-fshort-wchar -fpack-struct* -funsigned-bitfields -fsanitize=* -fopenmp -fms-extensions "
+     "-fnon-call-exceptions -fcf-protection* -fzero-call-used-regs=* -fexec-charset=* "
+     "-finput-charset=* -fprofile-* -fdiagnostics-format=* -g* -pg -M* -dD -C -undef",
      refuse},
 };
 
@@ -346,6 +473,8 @@ size_t takeFlag(std::span<const std::string_view> words, Invocation& invocation)
   if (match.row->apply) match.row->apply(use);
   return takesNext ? 2 : 1;
 }
+
+bool isFlag(std::string_view word) { return longestMatch(word).row != nullptr; }
 
 Treatments flagTreatments() {
   Treatments all;

@@ -12,6 +12,9 @@ namespace dagcc::driver {
 // Applies the flag at the start of `words`, and returns how many arguments it consumed.
 size_t takeFlag(std::span<const std::string_view> words, Invocation& invocation);
 
+// Whether a word with two dashes is one of GCC's flags, and not one of dagcc's own options.
+bool isFlag(std::string_view word);
+
 // A name that ends in `*` has its value joined to it. One that ends in `_` has it joined or as the
 // next argument.
 Treatments flagTreatments();

@@ -10,6 +10,7 @@
 #include "driver/options/pass_names.h"
 #include "opt/pipeline.h"
 #include "opt/struct_layout/data_layout.h"
+#include "support/file.h"
 
 namespace dagcc::driver {
 namespace {
@@ -71,18 +72,27 @@ void checkPatternNames(const Invocation& invocation) {
     requireOneOf(known, "-fno-pattern=", name);
 }
 
-Language languageOf(std::string_view path, Command command) {
-  constexpr std::pair<std::string_view, Language> kEndings[] = {
-      {".c", Language::C},      {".h", Language::C},        {".i", Language::PreprocessedC},
-      {".ll", Language::Ir},    {".s", Language::Assembly}, {".o", Language::Linker},
-      {".a", Language::Linker}, {".so", Language::Linker}};
-  if (command == Command::Opt && !path.ends_with(".c")) return Language::Ir;
+// As in GCC, a file with an unknown suffix is for the linker.
+Language languageOf(std::string_view path, const Invocation& invocation) {
+  constexpr std::pair<std::string_view, Language> kSuffixes[] = {
+      {".c .h", Language::C},
+      {".i", Language::PreprocessedC},
+      {".ll", Language::Ir},
+      {".s", Language::Assembly},
+      {".S .sx", Language::AssemblyWithCpp},
+      {".o .a .so", Language::Linker}};
+  constexpr std::string_view kOtherLanguages =
+      ".C .cc .cpp .cxx .c++ .hh .hpp .ii .m .mm .f .f90 .F .d .go";
+  if (invocation.command == Command::Opt && !path.ends_with(".c")) return Language::Ir;
   if (path == "-" || path.starts_with("/dev/")) return Language::C;
-  for (const auto& [ending, language] : kEndings) {
-    if (path.ends_with(ending)) return language;
+  const std::string_view suffix = path.substr(std::min(path.rfind('.'), path.size()));
+  for (const auto& [suffixes, language] : kSuffixes) {
+    if (listsWord(suffixes, suffix)) return language;
   }
-  if (path.find(".so.") != std::string_view::npos) return Language::Linker;
-  usageError("'{}' is not a .c, .i, .ll or .s file, an object or a library; -x c reads it as C",
+  const bool links = invocation.command == Command::Compile && invocation.stage == Stage::Program;
+  if ((links && !listsWord(kOtherLanguages, suffix)) || path.find(".so.") != std::string_view::npos)
+    return Language::Linker;
+  usageError("'{}' is not a .c, .i, .ll, .s or .S file, an object or a library; -x c reads it as C",
              path);
 }
 
@@ -91,6 +101,7 @@ bool comesBefore(Language language, Stage stage) {
   switch (language) {
     case Language::Ir: return stage > Stage::Preprocessed;
     case Language::Assembly: return stage > Stage::Assembly;
+    case Language::AssemblyWithCpp: return stage == Stage::Preprocessed || stage >= Stage::Assembly;
     case Language::Linker: return stage == Stage::Program;
     default: return true;
   }
@@ -102,10 +113,13 @@ void settleInputs(Invocation& invocation) {
   };
   const bool links = invocation.stage == Stage::Program && invocation.command != Command::Opt;
   if (!links) std::erase_if(invocation.inputs, isFlag);
-  if (std::ranges::all_of(invocation.inputs, isFlag)) usageError("no input files");
+  const auto mayNameFile = [&](const Input& input) {
+    return !isFlag(input) ||
+           (invocation.command == Command::Compile && input.path.starts_with("-Wl,"));
+  };
+  if (std::ranges::none_of(invocation.inputs, mayNameFile)) usageError("no input files");
   for (Input& input : invocation.inputs) {
-    if (input.language == Language::ByName)
-      input.language = languageOf(input.path, invocation.command);
+    if (input.language == Language::ByName) input.language = languageOf(input.path, invocation);
     if (!comesBefore(input.language, invocation.stage))
       usageError("'{}' is already past the stage that was asked for", input.path);
   }
@@ -115,7 +129,7 @@ void settleInputs(Invocation& invocation) {
 bool isOutsideCode(const Input& input) {
   constexpr std::string_view kHarmless[] = {"-lm", "-lc",  "-lpthread", "-pthread",      "-static",
                                             "-s",  "-pie", "-no-pie",   "-static-libgcc"};
-  if (input.language != Language::Linker) return input.language == Language::Assembly;
+  if (input.language != Language::Linker) return input.isAssembly();
   return !input.path.starts_with("-L") && std::ranges::count(kHarmless, input.path) == 0;
 }
 
@@ -144,6 +158,10 @@ void checkCombinations(const Invocation& invocation) {
   if (invocation.analysis == ir::kStructLayout && invocation.command != Command::Opt &&
       (!passes.wholeProgram || passes.level < ir::OptLevel::O2))
     usageError("--print=struct-layout needs -O2 and -fwhole-program");
+  if (invocation.dumpsMacros && invocation.stage != Stage::Preprocessed) usageError("-dM needs -E");
+  if (invocation.preprocess.skipsMissingHeaders &&
+      invocation.dependencies.mode != DependencyOptions::Mode::InsteadOfOutput)
+    usageError("-MG needs -M or -MM");
   const bool stopsEarly = invocation.stage != Stage::Program;
   const bool hasOutput = !invocation.output.empty();
   const bool runs = invocation.command == Command::Run;
@@ -172,6 +190,23 @@ void checkExploring(const Invocation& invocation) {
         "`dagcc explore` takes no --dump, --print, --print-changed, --trace or --time-passes");
 }
 
+struct StackProtector {
+  std::string_view flag;
+  ir::AttributeSet attribute;
+  std::string_view macro;
+};
+constexpr StackProtector kStackProtectors[] = {
+    {"-fstack-protector", ir::kProtectsBuffers, "__SSP__=1"},
+    {"-fstack-protector-all", ir::kProtectsAlways, "__SSP_ALL__=2"},
+    {"-fstack-protector-strong", ir::kProtectsAddressed, "__SSP_STRONG__=3"},
+    {"-fstack-protector-explicit", 0, "__SSP_EXPLICIT__=4"}};
+
+const StackProtector* stackProtectorOf(const Requests& asked) {
+  const auto* row =
+      std::ranges::find(kStackProtectors, asked.stackProtector, &StackProtector::flag);
+  return row == std::end(kStackProtectors) ? nullptr : row;
+}
+
 // GCC's defaults. A flag that is given outranks the level and the dialect, wherever it stands.
 void settleRequests(Invocation& invocation) {
   const Requests& asked = invocation.requests;
@@ -182,9 +217,15 @@ void settleRequests(Invocation& invocation) {
   code.fpContract = asked.fpContract.value_or(invocation.language.gnuKeywords || code.fastMath);
   const std::string& pic = asked.positionIndependence;
   invocation.targetOptions.positionIndependent = !pic.empty();
+  invocation.targetOptions.sharedLibrary = pic == "-fPIC" || pic == "-fpic";
   // Nothing can replace what the program itself defines.
   invocation.targetOptions.semanticInterposition =
-      (pic == "-fPIC" || pic == "-fpic") && asked.semanticInterposition;
+      invocation.targetOptions.sharedLibrary && asked.semanticInterposition;
+  if (const StackProtector* protector = stackProtectorOf(asked))
+    invocation.functionAttributes |= protector->attribute;
+  if (asked.stackProtector == "-fstack-protector" && asked.protectsSmallBuffers)
+    invocation.functionAttributes ^= ir::kProtectsBuffers | ir::kProtectsAddressed;
+  if (invocation.language.exceptions) invocation.functionAttributes |= ir::kHasUnwindTable;
 }
 
 std::vector<frontend::MacroFlag> macrosForFlags(const Invocation& invocation) {
@@ -210,7 +251,34 @@ std::vector<frontend::MacroFlag> macrosForFlags(const Invocation& invocation) {
   defineIf(c.code.fenvAccess, "__ROUNDING_MATH__");
   for (const char* name : {"__PIC__", "__pic__"}) defineIf(!pic.empty(), name, picLevel);
   for (const char* name : {"__PIE__", "__pie__"}) defineIf(isPie, name, picLevel);
+  for (const char* name : {"__GCC_IEC_559", "__GCC_IEC_559_COMPLEX"})
+    defineIf(true, name, c.code.fastMath ? 0 : 2);
+  defineIf(c.exceptions && targetOf(invocation).info({}).hasLandingPads, "__EXCEPTIONS");
+  if (const StackProtector* protector = stackProtectorOf(asked))
+    macros.push_back({std::string(protector->macro)});
   return macros;
+}
+
+// Where the C library's headers are. Empty if they are to be the bundled ones.
+std::vector<std::string> libraryDirectories(const Invocation& invocation) {
+  const std::string& wanted = invocation.requests.headers;
+  const TargetEntry& target = targetOf(invocation);
+  if (wanted == "bundled") return {};
+  // A cross toolchain's root has include/ where a whole system has usr/include/.
+  const std::string system = invocation.sysroot + "/usr/include";
+  const std::string native = fmt::format("{}/{}", system, target.multiarch);
+  if (!invocation.sysroot.empty()) return {native, invocation.sysroot + "/include", system};
+
+  // Stored listings must not depend on the machine, and the simulator has a C library of its own.
+  const bool isSimulated = invocation.command == Command::Run && target.emulator.program.empty();
+  if (wanted.empty() && (invocation.command == Command::Golden || isSimulated)) return {};
+  const std::string cross = fmt::format("/usr/{}/include", target.multiarch);
+  for (const std::string& directory : {cross, native}) {
+    if (!fileIdentity(directory + "/bits/types.h").empty()) return {cross, native, system};
+  }
+  if (wanted == "system")
+    usageError("--headers=system, but no C library is installed in {} or {}", cross, native);
+  return {};
 }
 
 void addImplications(Invocation& invocation) {
@@ -222,13 +290,12 @@ void addImplications(Invocation& invocation) {
   cpp.keepsStrays = invocation.stage == Stage::Preprocessed;
   invocation.passes.knowsLibrary = invocation.language.builtins;
 
-  if (invocation.sysroot.empty() || !cpp.bundledHeaders) return;
-  // A cross toolchain's root has include/ where a whole system has usr/include/.
-  const std::string system = invocation.sysroot + "/usr/include/";
-  cpp.bundledLibrary = false;
-  cpp.libraryDirectories.insert(cpp.libraryDirectories.begin(),
-                                {system + std::string(targetOf(invocation).multiarch),
-                                 invocation.sysroot + "/include", system});
+  invocation.language.optimizes = invocation.passes.optimizes();
+  invocation.language.macroPathMaps = cpp.pathMaps;
+  if (!cpp.bundledHeaders) return;
+  const std::vector<std::string> library = libraryDirectories(invocation);
+  cpp.bundledLibrary = library.empty();
+  cpp.libraryDirectories.insert(cpp.libraryDirectories.begin(), library.begin(), library.end());
 }
 
 }  // namespace
@@ -236,7 +303,9 @@ void addImplications(Invocation& invocation) {
 const TargetEntry& targetOf(const Invocation& invocation) {
   NameList known;
   for (const TargetEntry& target : targets()) {
-    if (invocation.target.empty() || invocation.target == target.name) return target;
+    if (invocation.target.empty() || invocation.target == target.name ||
+        invocation.target == target.multiarch)
+      return target;
     known.push_back(target.name);
   }
   usageError("--target={} is not known; the choices are {}", invocation.target,

@@ -40,6 +40,8 @@ PendingFile::~PendingFile() {
   errno = reason;
 }
 
+bool PendingFile::isUnwritten() const { return access(path_.c_str(), F_OK) != 0; }
+
 bool PendingFile::commit() {
   return path_ == destination_ || rename(path_.c_str(), destination_.c_str()) == 0;
 }

@@ -20,6 +20,7 @@ class PendingFile {
   ~PendingFile();
 
   const std::string& path() const { return path_; }
+  bool isUnwritten() const;
   // Leaves the reason for a failure in errno.
   bool commit();
 

@@ -40,16 +40,22 @@ struct BlockScope {
   bool isEnteredByJump = false;
 };
 
+// A variable with the `cleanup` attribute, and those that are in scope where it is declared.
+struct Cleanup {
+  const Cleanup* outer;
+  uint32_t depth;  // The outermost have 1.
+  const Expr* call;
+};
+
 struct Label {
   Name name;
   SourceLoc loc;  // Of the definition; no location until that is seen.
   uint32_t index = 0;
   const ProtectedScope* protectedScope = nullptr;
   BlockScope* scope = nullptr;
-  bool isAddressTaken = false;
-
-  // The value of `&&label`. A computed goto is lowered to a switch on these.
-  uint64_t address() const { return index + 1; }
+  bool mayBeUnused = false;
+  const Cleanup* cleanup = nullptr;
+  const Symbol* address = nullptr;  // What `&&label` is the address of, once that has been taken.
 };
 
 enum class StmtKind : uint8_t {
@@ -108,10 +114,13 @@ struct AsmOperand {
   bool isAlsoRead = false;  // An output with `+`.
   // For a matching constraint: the output whose register an input shares.
   std::optional<uint32_t> tiedTo;
+  Name constraint;  // In the IR's notation. None for one in memory, or if any register will do.
 };
 
-// An inline assembly statement. Its template is empty.
 struct AsmStmt : Stmt {
+  Name text;  // In the IR's notation.
+  // For `asm goto`. The text then sets one more output to the number of the label, from 1, or to 0.
+  std::span<const Label* const> labels;
   std::span<const AsmOperand> outputs, inputs;
   std::span<const Name> clobbers;
   bool isVolatile;
@@ -124,6 +133,7 @@ struct PragmaStmt : Stmt {
 
 struct DeclarationStmt : Stmt {
   const Symbol* variable;
+  const Cleanup* cleanup;  // Its own, if it has one.
 };
 
 struct IfArm {
@@ -171,6 +181,8 @@ struct FunctionBody {
   CodeOptions options;
 };
 
+constexpr uint16_t kDefaultPriority = UINT16_MAX;  // Of a constructor or a destructor.
+
 // The attributes that few declarations have.
 struct RareAttributes {
   std::optional<ir::Visibility> visibility;
@@ -178,7 +190,14 @@ struct RareAttributes {
   Name optimizeFlags;          // Separated by commas.
   uint8_t formatArgument = 0;  // From `format_arg`; counts from 1.
   bool mustUseResult = false;
-  bool isNeverCommon = false;
+  std::optional<bool> isCommon;
+  bool staysUninitialized = false;  // Even under -ftrivial-auto-var-init.
+  bool isWeakReference = false;
+  ir::TlsModel tlsModel = ir::TlsModel::None;
+  ir::AllocationSize allocationSize;
+  std::optional<uint16_t> constructorPriority, destructorPriority;
+  Name section, aliasee, cleanup;
+  Name versions;  // From `symver`, separated by spaces.
 };
 
 // The `format` attribute of a function like printf or scanf: the positions of the format string and
@@ -197,6 +216,8 @@ struct Symbol {
   SymbolKind kind = SymbolKind::Variable;
   Linkage linkage = Linkage::None;
   bool isStatic = false;  // It has static storage duration.
+  bool isThreadLocal = false;
+  bool isConstexpr = false;
   bool isRegister = false;
   bool isDefined = false;  // In this file; a tentative definition counts.
   bool isWeak = false;
@@ -209,7 +230,7 @@ struct Symbol {
   Availability availability;
   RareAttributes rare;
   Primitive builtin = Primitive::None;
-  uint16_t attributes = 0;  // A mask of ir::Attribute.
+  ir::AttributeSet attributes = 0;
   uint32_t index = 0;
   Name name;  // None for a compound literal.
   Name assemblyName;
@@ -219,6 +240,8 @@ struct Symbol {
   uint64_t value = 0;  // Of an enumerator.
   const Initializer* initializer = nullptr;
   const FunctionBody* body = nullptr;
+  const Symbol* labelOf =
+      nullptr;  // If it only stands for the address of a label in that function.
 
   bool is(SymbolKind wanted) const { return kind == wanted; }
   uint64_t align() const { return requestedAlign > type->align ? requestedAlign : type->align; }
@@ -237,6 +260,7 @@ struct TranslationUnit {
   // Declarations that may refer to the same entity as another symbol: through an asm label, or as
   // `__builtin_NAME`.
   std::vector<const Symbol*> aliases;
+  std::string assembly;  // From `asm` at file scope.
   // How many indices have been assigned, for sizing side tables.
   uint32_t symbolCount = 0;
   uint32_t sharedCount = 0;

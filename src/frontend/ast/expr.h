@@ -20,6 +20,7 @@ enum class ExprKind : uint8_t {
   // kind            record
   Error,            // Expr
   Constant,         // ConstantExpr
+  WideConstant,     // WideExpr
   AddressConstant,  // AddressExpr: only in a static initializer (C17 6.6p9).
   String,           // StringExpr
   Reference,        // SymbolExpr: a use of a variable's or a function's name.
@@ -27,7 +28,7 @@ enum class ExprKind : uint8_t {
   SizeOf,           // SizeOfExpr: of a struct, or of a variable-length array.
   Shared,           // SharedExpr
   Member,           // MemberExpr
-  Lane,             // BinaryExpr: vector, index.
+  Lane,             // BinaryExpr: vector, index. Also a part of a complex number.
   Dereference,      // UnaryExpr
   AddressOf,        // UnaryExpr: `&`, and also array-to-pointer and function-to-pointer decay.
   Read,             // UnaryExpr: lvalue conversion, which loads the value.
@@ -82,6 +83,16 @@ enum class Primitive : uint8_t {
   MemCopy, MemMove, MemSet,
   Shuffle,         // first, second, and a constant for each lane.
   DynamicShuffle,  // first, second, a vector of lane numbers.
+  Complex,         // The real and the imaginary part.
+  // These are the IR's intrinsics of the same names, and take the same arguments.
+  IsConstant, ObjectSize, SubobjectSize, ArgumentPack, ArgumentPackLength, ReturnAddress,
+  FrameAddress, ThreadPointer, Prefetch, SetJump, LongJump,
+  StackPointer,
+  // Each takes an ir::Ordering last, and all but the fences a pointer to the object first.
+  AtomicLoad, AtomicStore,
+  AtomicUpdate,     // Also the operand, and an ir::Update. Gives the old value.
+  CompareExchange,  // Also a pointer to the expected value, and the new one. Gives a `_Bool`.
+  ThreadFence, SignalFence,
 };
 // clang-format on
 
@@ -116,9 +127,15 @@ struct ConstantExpr : Expr {
   bool isNegative() const { return type->isSigned && static_cast<int64_t>(bits) < 0; }
 };
 
+// A constant of 128 bits. A ConstantExpr never has such a type.
+struct WideExpr : Expr {
+  uint64_t low, high;
+};
+
 struct AddressExpr : Expr {
   const Expr* base;  // A Reference or a String.
   uint64_t offset;
+  const Expr* minus = nullptr;  // Another label, to subtract from this one.
 };
 
 struct StringExpr : Expr {

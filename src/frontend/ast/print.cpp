@@ -9,7 +9,7 @@ namespace {
 
 // clang-format off
 constexpr std::string_view kExprNames[] = {
-    "error", "constant", "address-constant", "string", "reference", "compound-literal", "sizeof",
+    "error", "constant", "wide-constant", "address-constant", "string", "reference", "compound-literal", "sizeof",
     "shared", "member", "lane", "dereference", "address-of", "read", "convert", "reinterpret",
     "splat", "unary", "binary", "pointer-add", "pointer-difference", "logical", "comma", "assign",
     "update", "conditional", "call", "builtin", "statements"};
@@ -18,11 +18,15 @@ constexpr std::string_view kStmtNames[] = {
     "goto", "computed-goto", "asm", "pragma", "break", "continue", "return"};
 constexpr std::string_view kBuiltinNames[] = {
     "", "va_start", "va_arg", "alloca", "trap", "unreachable", "clz", "ctz", "popcount",
-    "bswap", "fabs", "sqrt", "overflow", "memcpy", "memmove", "memset", "shufflevector", "shuffle"};
+    "bswap", "fabs", "sqrt", "overflow", "memcpy", "memmove", "memset", "shufflevector", "shuffle",
+    "complex", "constant_p", "object_size", "subobject_size", "va_arg_pack", "va_arg_pack_len",
+    "return_address", "frame_address", "thread_pointer", "prefetch", "setjmp", "longjmp",
+    "stack_pointer", "atomic_load", "atomic_store", "atomic_update", "compare_exchange",
+    "thread_fence", "signal_fence"};
 // clang-format on
 static_assert(std::size(kExprNames) == static_cast<size_t>(ExprKind::Statements) + 1);
 static_assert(std::size(kStmtNames) == static_cast<size_t>(StmtKind::Return) + 1);
-static_assert(std::size(kBuiltinNames) == static_cast<size_t>(Primitive::DynamicShuffle) + 1);
+static_assert(std::size(kBuiltinNames) == static_cast<size_t>(Primitive::SignalFence) + 1);
 
 // Deeper nodes are not indented further, or a long chain would print in quadratic space.
 constexpr unsigned kMostIndents = 100;
@@ -78,6 +82,8 @@ class TreePrinter {
         if (constant.isNegative()) return fmt::format("{}", static_cast<int64_t>(constant.bits));
         return fmt::format("{}", constant.bits);
       }
+      case ExprKind::WideConstant:
+        return fmt::format("{:#x}{:016x}", expr->as<WideExpr>().high, expr->as<WideExpr>().low);
       case ExprKind::AddressConstant:
         return fmt::format("{:+}", static_cast<int64_t>(expr->as<AddressExpr>().offset));
       case ExprKind::String: return escaped(expr->as<StringExpr>().bytes);
@@ -107,6 +113,7 @@ class TreePrinter {
     using enum ExprKind;
     switch (expr->kind) {
       case Error:
+      case WideConstant:
       case String:
       case Reference:
       case SizeOf: return;

@@ -1,6 +1,7 @@
 #include "frontend/ast/type.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "support/small_vector.h"
 
@@ -15,16 +16,42 @@ bool survivesPromotion(const Type* type) {
   return !type->is(Float) && !(type->isInteger() && type->kind < Int);
 }
 
+// In GNU C, a parameter that is a transparent union matches one with the type of any member.
+bool standsForMember(const Type* transparent, const Type* other) {
+  return transparent->isRecord() && transparent->tag->isTransparent &&
+         std::ranges::any_of(transparent->tag->members, [&](const Member& member) {
+           return areCompatibleUnqualified(member.type, other);
+         });
+}
+
 bool haveCompatibleParameters(const Type* a, const Type* b) {
   if (a->hasPrototype && b->hasPrototype) {
     return a->isVariadic == b->isVariadic &&
-           std::ranges::equal(a->parameters, b->parameters, areCompatibleUnqualified);
+           std::ranges::equal(a->parameters, b->parameters, [](const Type* x, const Type* y) {
+             return areCompatibleUnqualified(x, y) || standsForMember(x, y) ||
+                    standsForMember(y, x);
+           });
   }
   const Type* fuller = a->hasPrototype ? a : b;
   return !fuller->isVariadic && std::ranges::all_of(fuller->parameters, survivesPromotion);
 }
 
 bool hasFixedCount(const Type* array) { return array->isComplete && !array->length; }
+
+// The common type where one is a wide bit-field's or a `_FloatN`. The wider wins; then an unsigned
+// one, or as in C23 6.3.1.8 `_FloatN` over a standard type over `_FloatNx`.
+const Type* preferredOf(const Type* a, const Type* b) {
+  const auto rank = [](const Type* type) {
+    const bool isExtended =
+        type->variant == Variant::Float32x || type->variant == Variant::Float64x;
+    const int tie = type->isInteger() ? !type->isSigned
+                    : isExtended      ? -1
+                                      : type->variant != Variant::None;
+    return std::tuple(type->isFloating(), type->precision != 0 ? type->precision : type->bits(),
+                      tie);
+  };
+  return rank(a) < rank(b) ? b : a;
+}
 
 void countPart(Type& whole, const Type* part) {
   whole.depth = std::max(whole.depth, part->depth + 1);
@@ -53,9 +80,10 @@ TypeTable::TypeTable(const ir::TargetInfo& target, Arena& arena) : target_(targe
   defineSignedAndUnsigned(Int, UInt, 4);
   defineSignedAndUnsigned(Long, ULong, target.wordBytes);
   defineSignedAndUnsigned(LongLong, ULongLong, 8);
+  defineSignedAndUnsigned(TypeKind::Int128, TypeKind::UInt128, 16);
   define(Float, 4, true);
   define(Double, 8, true);
-  define(LongDouble, 8, true);
+  define(LongDouble, target.longDouble == ir::FloatFormat::Binary128 ? 16 : 8, true);
 }
 
 Type* TypeTable::add(const Type& type) {
@@ -81,7 +109,7 @@ const Type* TypeTable::vary(const Type* type, Change change) {
 }
 
 const Type* TypeTable::integer(uint64_t bytes, bool isSigned) const {
-  for (const TypeKind kind : {SChar, Short, Int, Long, LongLong}) {
+  for (const TypeKind kind : {SChar, Short, Int, Long, LongLong, TypeKind::Int128}) {
     if ((*this)[kind]->size == bytes) return basics_[static_cast<size_t>(kind) + !isSigned];
   }
   return (*this)[Error];
@@ -148,6 +176,26 @@ const Type* TypeTable::vectorOf(const Type* element, uint64_t lanes) {
               .count = lanes});
 }
 
+const Type* TypeTable::complexOf(const Type* part) {
+  const Type*& known = complexes_[static_cast<size_t>(part->kind)];
+  if (known && part->variant == Variant::None) return known;
+  const Type* made = add({.kind = Complex,
+                          .isComplete = true,
+                          .size = 2 * part->size,
+                          .align = (*this)[part->kind]->align,
+                          .element = variantOf((*this)[part->kind], part->variant),
+                          .count = 2});
+  return part->variant == Variant::None ? known = made : made;
+}
+
+const Type* TypeTable::variantOf(const Type* type, Variant variant) {
+  return variant == Variant::None ? type : vary(type, [&](Type& copy) { copy.variant = variant; });
+}
+
+const Type* TypeTable::withPrecision(const Type* type, uint8_t bits) {
+  return vary((*this)[type->kind], [&](Type& copy) { copy.precision = bits; });
+}
+
 const Type* TypeTable::function(const Type* result, std::span<const Type* const> parameters,
                                 bool isVariadic) {
   return add({.kind = Function,
@@ -168,6 +216,10 @@ const Type* TypeTable::qualified(const Type* type, uint8_t added) {
   const Type* result = vary(type, [&](Type& copy) {
     copy.qualifiers |= added;
     if (copy.isArray()) copy.element = qualified(copy.element, added);
+    // A processor's atomic instructions need natural alignment.
+    if ((added & kAtomic) != 0 && std::has_single_bit(copy.size) && copy.size <= 16)
+      copy.align =
+          std::max<uint64_t>(copy.align, std::min<uint64_t>(copy.size, target_.biggestAlign));
   });
   if (added == kConst) type->constant = result;
   return result;
@@ -218,14 +270,20 @@ void TypeTable::completeEnum(Tag& tag, const Type* underlying) {
 }
 
 const Type* TypeTable::integerPromotion(const Type* type) const {
-  return type->isInteger() ? (*this)[std::max(type->kind, Int)] : type->unqualified;
+  return type->isInteger() && type->precision == 0 ? (*this)[std::max(type->kind, Int)]
+                                                   : type->unqualified;
 }
 
 const Type* TypeTable::defaultArgumentPromotion(const Type* type) const {
-  return type->is(Float) ? (*this)[Double] : integerPromotion(type);
+  return type->is(Float) && type->variant == Variant::None ? (*this)[Double]
+                                                           : integerPromotion(type);
 }
 
 const Type* TypeTable::usualArithmeticConversions(const Type* a, const Type* b) const {
+  const auto isUnusual = [](const Type* t) {
+    return t->precision != 0 || t->variant != Variant::None;
+  };
+  if (isUnusual(a) || isUnusual(b)) return integerPromotion(preferredOf(a, b));
   const Type* higher = (*this)[std::max({a->kind, b->kind, Int})];
   const Type* lower = (*this)[std::max(std::min(a->kind, b->kind), Int)];
   // If the signed type cannot represent every value of the unsigned one, both convert to the
@@ -236,7 +294,7 @@ const Type* TypeTable::usualArithmeticConversions(const Type* a, const Type* b) 
 }
 
 const Type* TypeTable::composite(const Type* a, const Type* b) {
-  if (a == b || a->kind != b->kind || !a->element || a->isVector()) return a;
+  if (a == b || a->kind != b->kind || !a->element || a->isVector() || a->isComplex()) return a;
   const Type* element = composite(a->element, b->element);
   if (a->isPointer())
     return element == a->element ? a : qualified(pointerTo(element), a->qualifiers);
@@ -254,10 +312,32 @@ const Type* TypeTable::composite(const Type* a, const Type* b) {
   return function(element, parameters, a->isVariadic);
 }
 
+const Type* floatingTypeFor(TypeTable& types, std::string_view suffix) {
+  struct Row {
+    std::string_view suffix;
+    TypeKind kind;
+    Variant variant = Variant::None;
+  };
+  constexpr Row kRows[] = {{"", Double},
+                           {"f", Float},
+                           {"l", LongDouble},
+                           {"f32", Float, Variant::Float32},
+                           {"f64", Double, Variant::Float64},
+                           {"f32x", Double, Variant::Float32x},
+                           {"f128", LongDouble, Variant::Float128},
+                           {"f64x", LongDouble, Variant::Float64x}};
+  const Row* row = std::ranges::find(kRows, suffix, &Row::suffix);
+  if (row == std::end(kRows) || (row->variant >= Variant::Float128 && !types[LongDouble]->isWide()))
+    return nullptr;
+  return types.variantOf(types[row->kind], row->variant);
+}
+
 bool areCompatible(const Type* a, const Type* b) {
   if (a == b || a->isError() || b->isError()) return true;
-  if (a->kind != b->kind || a->qualifiers != b->qualifiers) return false;
+  if (a->kind != b->kind || a->qualifiers != b->qualifiers || a->variant != b->variant)
+    return false;
   switch (a->kind) {
+    case Complex:
     case Pointer: return areCompatible(a->element, b->element);
     case Vector: return a->count == b->count && a->element == b->element;
     case Array:

@@ -29,12 +29,16 @@ enum class TypeKind : uint8_t {
   Error,  // Of something already reported. Every check accepts it, so that errors do not cascade.
   Void,
   Bool, Char, SChar, UChar, Short, UShort, Int, UInt, Long, ULong, LongLong, ULongLong,
+  Int128, UInt128,
   Float, Double, LongDouble,
-  Pointer, Array, Vector, Function, Struct, Union,
+  Pointer, Array, Vector, Complex, Function, Struct, Union,
 };
 // clang-format on
 
-enum Qualifier : uint8_t { kConst = 1, kVolatile = 2, kRestrict = 4 };
+enum Qualifier : uint8_t { kConst = 1, kVolatile = 2, kRestrict = 4, kAtomic = 8 };
+
+// A type that has the representation of a basic one, but is not compatible with it.
+enum class Variant : uint8_t { None, Float32, Float64, Float32x, Float128, Float64x, Nullptr };
 
 // From the attributes `deprecated` and `unavailable`.
 struct Availability {
@@ -46,11 +50,14 @@ struct Availability {
 struct Type {
   TypeKind kind = TypeKind::Error;
   uint8_t qualifiers = 0;  // An array's qualifiers are on its element type as well.
+  Variant variant = Variant::None;
+  // For the value of a bit-field of 33 to 63 bits: its width, in which GCC computes.
+  uint8_t precision = 0;
   bool isComplete = false;
   bool isSigned = false;
   bool mayAlias = false;
   bool hasOwnAlign = false;      // From `aligned` on a typedef.
-  bool hasVariableSize = false;  // A variable-length array, or an array of them.
+  bool hasVariableSize = false;  // A variable-length array, or an aggregate with one in it.
   // Derived in any way from a variable-length array (C17 6.7.6p3).
   bool isVariablyModified = false;
   bool hasPrototype = false;
@@ -62,9 +69,10 @@ struct Type {
   // arbitrarily large.
   uint64_t depth = 1, partCount = 1;
 
-  const Type* element = nullptr;  // The pointee, element or return type.
+  const Type* element = nullptr;  // The pointee, element, part or return type.
   uint64_t count = 0;             // Of an array's elements or a vector's lanes.
-  // For a variable-length array: the hidden variable with its count.
+  // For a variable-length array: the hidden variable with its count. A struct of variable size is
+  // stored as such an array of `element`s, which are chunks of its alignment.
   const Symbol* length = nullptr;
   std::span<const Type* const> parameters;
   Tag* tag = nullptr;
@@ -77,14 +85,19 @@ struct Type {
   bool is(TypeKind wanted) const { return kind == wanted; }
   bool isError() const { return is(TypeKind::Error); }
   bool isVoid() const { return is(TypeKind::Void); }
-  bool isInteger() const { return kind >= TypeKind::Bool && kind <= TypeKind::ULongLong; }
+  bool isInteger() const { return kind >= TypeKind::Bool && kind <= TypeKind::UInt128; }
   bool isCharacter() const { return kind >= TypeKind::Char && kind <= TypeKind::UChar; }
   bool isFloating() const { return kind >= TypeKind::Float && kind <= TypeKind::LongDouble; }
+  // These two leave out the complex types, which C counts in.
   bool isArithmetic() const { return kind >= TypeKind::Bool && kind <= TypeKind::LongDouble; }
   bool isScalar() const { return kind >= TypeKind::Bool && kind <= TypeKind::Pointer; }
   bool isPointer() const { return is(TypeKind::Pointer); }
   bool isArray() const { return is(TypeKind::Array); }
   bool isVector() const { return is(TypeKind::Vector); }
+  bool isComplex() const { return is(TypeKind::Complex); }
+  // A number of 128 bits. Like a complex one, it is a pair of values in the IR.
+  bool isWide() const { return size == 16 && isArithmetic(); }
+  bool isPair() const { return isWide() || isComplex(); }
   bool isFunction() const { return is(TypeKind::Function); }
   bool isRecord() const { return kind >= TypeKind::Struct; }
   bool isAggregate() const { return isRecord() || isArray(); }
@@ -113,6 +126,9 @@ struct Member {
   uint8_t firstBit = 0;  // Within the byte at `offset`.
   uint32_t index = 0;
   uint64_t offset = 0;
+  // After a member of variable size, `offset` counts from the value of this hidden variable.
+  const Symbol* base = nullptr;
+  uint64_t baseAlign = 0;
   uint64_t runBegin = 0, runEnd = 0;  // The bytes that an access to a bit-field may touch.
 
   bool isPadding() const { return isBitField && !name; }
@@ -145,7 +161,8 @@ struct Tag {
   Name typedefName;  // The first typedef, which messages use if there is no tag name.
   SourceLoc loc;
   uint32_t index = 0;
-  bool isDefined = false;  // From the opening brace on; the type is complete at the closing one.
+  bool isDefined = false;     // From the opening brace on; the type is complete at the closing one.
+  bool hasFixedType = false;  // `enum e : char`
   bool hasConstMember = false;
   bool hasVolatileMember = false;
   Availability availability;
@@ -153,6 +170,7 @@ struct Tag {
   bool isTransparent = false;  // A `transparent_union`: any of its pointers may be passed for it.
   uint64_t memberAlign = 1;    // The alignment, ignoring `aligned` on the whole type.
   std::vector<Member> members;
+  std::span<Symbol* const> enumerators;
   std::vector<MemberName> memberNames;  // Sorted, once the type is complete.
   std::vector<Exposure> exposures;
   std::vector<Type*> variants;
@@ -170,7 +188,7 @@ class TypeTable {
   TypeTable(const ir::TargetInfo& target, Arena& arena);
 
   const Type* operator[](TypeKind basic) const { return basics_[static_cast<size_t>(basic)]; }
-  // The first of char, short, int, long and long long that has this size.
+  // The first of char, short, int, long, long long and __int128 that has this size.
   const Type* integer(uint64_t bytes, bool isSigned) const;
   const Type* sizeType() const { return integer(target_.wordBytes, false); }
   const Type* ptrdiffType() const { return integer(target_.wordBytes, true); }
@@ -180,6 +198,9 @@ class TypeTable {
   const Type* incompleteArrayOf(const Type* element);
   const Type* variableLengthArrayOf(const Type* element, const Symbol* length);
   const Type* vectorOf(const Type* element, uint64_t lanes);
+  const Type* complexOf(const Type* part);
+  const Type* variantOf(const Type* type, Variant variant);
+  const Type* withPrecision(const Type* type, uint8_t bits);
   const Type* function(const Type* result, std::span<const Type* const> parameters,
                        bool isVariadic);
   const Type* unprototypedFunction(const Type* result);
@@ -210,8 +231,15 @@ class TypeTable {
   const ir::TargetInfo& target_;
   Arena& arena_;
   std::array<const Type*, static_cast<size_t>(TypeKind::Pointer)> basics_{};
+  std::array<const Type*, static_cast<size_t>(TypeKind::Pointer)> complexes_{};
   std::deque<Tag> tags_;
 };
+
+// An arithmetic type as C counts them: real or complex.
+inline bool isNumber(const Type* type) { return type->isArithmetic() || type->isComplex(); }
+
+// The type that a suffix such as "", "f", "l" or "f32" names; null if the target has none.
+const Type* floatingTypeFor(TypeTable& types, std::string_view suffix);
 
 // Type compatibility (C17 6.2.7).
 bool areCompatible(const Type* a, const Type* b);

@@ -10,12 +10,14 @@ namespace {
 constexpr std::string_view kBasicNames[] = {
     "<error>", "void", "_Bool", "char", "signed char", "unsigned char", "short", "unsigned short",
     "int", "unsigned int", "long", "unsigned long", "long long", "unsigned long long",
-    "float", "double", "long double"};
+    "__int128", "unsigned __int128", "float", "double", "long double"};
+constexpr std::string_view kVariantNames[] = {
+    "", "_Float32", "_Float64", "_Float32x", "_Float128", "_Float64x", "nullptr_t"};
 // clang-format on
 
 std::string spellQualifiers(const Type* type) {
-  return fmt::format("{}{}{}", type->has(kConst) ? "const " : "",
-                     type->has(kVolatile) ? "volatile " : "",
+  return fmt::format("{}{}{}{}", type->has(kAtomic) ? "_Atomic " : "",
+                     type->has(kConst) ? "const " : "", type->has(kVolatile) ? "volatile " : "",
                      type->has(kRestrict) ? "restrict " : "");
 }
 
@@ -23,6 +25,9 @@ std::string spellBase(const Type* type, const Names& names, bool useTypedefs) {
   if (useTypedefs && type->typedefName) return std::string(names[type->typedefName]);
   if (type->isVector())
     return fmt::format("vector of {} {}", type->count, spell(type->element, names));
+  if (type->isComplex()) return "_Complex " + spell(type->element, names);
+  if (type->variant != Variant::None)
+    return std::string(kVariantNames[static_cast<size_t>(type->variant)]);
   const Tag* tag = type->tag;
   if (!tag) return std::string(kBasicNames[static_cast<size_t>(type->kind)]);
   if (!tag->name && tag->typedefName) return std::string(names[tag->typedefName]);
@@ -46,7 +51,8 @@ std::string_view keywordOf(TagKind kind) {
 
 std::string spell(const Type* type, const Names& names, bool useTypedefs) {
   std::string declarator;
-  for (; type->element && !type->isVector() && !(useTypedefs && type->typedefName);
+  for (; type->element && !type->isVector() && !type->isComplex() &&
+         type->variant == Variant::None && !(useTypedefs && type->typedefName);
        type = type->element) {
     if (type->isPointer()) {
       declarator = fmt::format("*{}{}", spellQualifiers(type), declarator);

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "frontend/check/checker.h"
+#include "frontend/check/builtin_use.h"
 #include "frontend/check/fold.h"
 #include "ir/branch_weights.h"
 #include "ir/library.h"
@@ -16,55 +16,10 @@ namespace {
 
 using enum Operator;
 using enum TypeKind;
+using Use = BuiltinUse;
+using Row = BuiltinRow;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-// One call of a builtin, with shorthand for building its meaning.
-struct Use {
-  Checker& checker;
-  std::string_view name;
-  ExprList arguments;
-  SourceLoc loc;
-  const Type* type;  // What the name or its suffix says that it works on.
-
-  const Expr* argumentAs(size_t i, const Type* wanted) const {
-    return checker.convertAsIfAssigned(arguments[i], wanted, {Purpose::Passing, i + 1});
-  }
-  const Expr* argument(size_t i) const { return argumentAs(i, type); }
-  // An argument of any floating type, safe to use twice.
-  const Expr* floating(size_t i) const {
-    const Expr* x = checker.toRvalue(arguments[i]);
-    if (x->type->isFloating()) return checker.share(x);
-    return checker.fail(x->loc, "'{}' needs a floating value, not {}", name, checker.show(x->type));
-  }
-  const Expr* apply(Operator op, const Expr* a, const Expr* b) const {
-    return checker.binary(op, a, b, loc);
-  }
-  const Expr* apply(Primitive builtin, const Expr* x) const {
-    return checker.builtin(builtin, x->type, {&x, 1}, loc);
-  }
-  const Expr* choose(const Expr* test, const Expr* a, const Expr* b) const {
-    return checker.conditional(test, a, b, loc);
-  }
-  const Expr* number(int value) const { return checker.integer(value, loc); }
-  const Expr* toInt(const Expr* x) const { return checker.convert(x, checker.types[Int]); }
-  const Expr* bitsOf(const Expr* x, bool isSigned) const {
-    if (x->isError()) return x;
-    return checker.reinterpret(x, checker.types.integer(x->type->size, isSigned));
-  }
-  const Expr* magnitudeIs(Operator op, const Expr* x, double limit) const {
-    if (x->isError()) return x;
-    return apply(op, apply(Primitive::AbsoluteValue, x), checker.real(x->type, limit, loc));
-  }
-  // `result`, after the arguments from `first` on have had their effects.
-  const Expr* ignoring(size_t first, const Expr* result) const {
-    for (const Expr* extra : arguments.subspan(first)) {
-      if (!asConstant(extra)) result = checker.comma(extra, result, loc);
-    }
-    return result;
-  }
-  const Expr* nothing() const { return checker.convert(number(0), checker.types[Void]); }
-};
 
 // Hints and questions.
 
@@ -89,7 +44,6 @@ const Expr* expect(const Use& use) {
                        use.loc);
 }
 
-const Expr* prefetch(const Use& use) { return use.ignoring(0, use.nothing()); }
 const Expr* assume(const Use& use) { return use.nothing(); }
 
 const Expr* assumeAligned(const Use& use) {
@@ -98,22 +52,9 @@ const Expr* assumeAligned(const Use& use) {
   return use.ignoring(1, use.checker.convert(pointer, types.pointerTo(types[Void])));
 }
 
-const Expr* isConstant(const Use& use) {
-  const Expr* argument = use.arguments[0];
-  const std::optional<StaticValue> known = evaluate(use.checker.toRvalue(argument));
-  return use.number(argument->is(ExprKind::String) || (known && !known->base));
-}
-
 const Expr* chooseExpression(const Use& use) {
   const ConstantExpr* test = use.checker.integerConstant(use.arguments[0], "the condition");
   return test ? use.arguments[test->isZero() ? 2 : 1] : use.checker.poison(use.loc);
-}
-
-// The answer that means "not known": all ones for a maximum, zero for a minimum.
-const Expr* objectSize(const Use& use) {
-  const ConstantExpr* mode = use.checker.integerConstant(use.arguments[1], "the kind of size");
-  return use.checker.convert(use.number(mode && mode->bits < 2 ? -1 : 0),
-                             use.checker.types.sizeType());
 }
 
 template <Primitive Which>
@@ -125,6 +66,21 @@ const Expr* allocate(const Use& use) {
   TypeTable& types = use.checker.types;
   const Expr* bytes = use.argumentAs(0, types.sizeType());
   return use.checker.builtin(Primitive::Alloca, types.pointerTo(types[Void]), {&bytes, 1}, use.loc);
+}
+
+// The alignment is in bits.
+const Expr* allocateAligned(const Use& use) {
+  Checker& checker = use.checker;
+  const Type* word = checker.types.sizeType();
+  const Expr* slack = checker.constant(
+      word, std::max<uint64_t>(checker.alignment(use.arguments[1]) / 8, 1) - 1, use.loc);
+  const Expr* bytes = use.apply(Add, use.argumentAs(0, word), slack);
+  const Expr* start = checker.share(allocate({checker, use.name, {&bytes, 1}, use.loc, use.type}));
+  const Expr* gap =
+      use.apply(And, checker.unary(Negate, checker.convert(start, word), use.loc), slack);
+  return checker.convert(
+      use.apply(Add, checker.convert(start, checker.types.pointerTo(checker.types[Char])), gap),
+      start->type);
 }
 
 // Integers.
@@ -174,10 +130,79 @@ const Expr* overflow(const Use& use) {
   if (!arguments[0]->type->isInteger() || !arguments[1]->type->isInteger() || !result ||
       !result->isInteger() || result->is(Bool) || result->has(kConst))
     return checker.fail(use.loc, "'{}' takes two integers and a pointer to an integer", use.name);
+  if (arguments[0]->type->isWide() || arguments[1]->type->isWide() || result->isWide())
+    return checker.wideOverflow(Op, arguments, use.loc);
   return checker.builtin(Primitive::Overflow, checker.types[Bool], arguments, use.loc, Op);
 }
 
+// The third argument only gives the type. Constants give a constant.
+template <Operator Op>
+const Expr* wouldOverflow(const Use& use) {
+  Checker& checker = use.checker;
+  const Expr* model = checker.toRvalue(use.arguments[2]);
+  if (!model->type->isInteger() || bitFieldOf(model))
+    return checker.fail(use.loc, "'{}' takes three integers, and no bit-field last", use.name);
+  const Type* wide = checker.types[TypeKind::Int128];
+  const Expr* exact = use.apply(Op, checker.cast(wide, use.arguments[0], use.loc),
+                                checker.cast(wide, use.arguments[1], use.loc));
+  if (exact->is(ExprKind::WideConstant) && !model->type->isWide())
+    return use.ignoring(
+        2, checker.convert(use.apply(NotEqual, checker.convert(exact, model->type), exact),
+                           checker.types[Bool]));
+  const Expr* result =
+      checker.compoundLiteral(model->type, {.loc = use.loc, .value = model}, use.loc);
+  const Expr* arguments[] = {use.arguments[0], use.arguments[1],
+                             checker.addressOf(result, use.loc)};
+  return overflow<Op>({checker, use.name, arguments, use.loc, use.type});
+}
+
+const Expr* swapWideBytes(const Use& use) {
+  Checker& checker = use.checker;
+  if (checker.unit.target.wordBytes < 8)
+    return checker.fail(use.loc, "'{}' is not supported on {}", use.name, checker.unit.target.name);
+  const Expr* x = checker.share(use.argument(0));
+  const auto swapped = [&](const Expr* word) {
+    return checker.convert(
+        use.apply(Primitive::SwapBytes, checker.convert(word, checker.types[ULong])), use.type);
+  };
+  return use.apply(Or, use.apply(ShiftLeft, swapped(x), use.number(64)),
+                   swapped(use.apply(ShiftRight, x, use.number(64))));
+}
+
+// Complex numbers.
+
+const Expr* joinParts(const Use& use) {
+  const Expr* real = use.checker.toRvalue(use.arguments[0]);
+  const Expr* imaginary = use.checker.toRvalue(use.arguments[1]);
+  if (!real->type->isFloating() || !areCompatible(real->type, imaginary->type))
+    return use.checker.fail(use.loc, "'{}' needs two floating values of one type", use.name);
+  return use.checker.complexNumber(real, imaginary, use.checker.types.complexOf(real->type));
+}
+
+template <bool IsImaginary>
+const Expr* takePart(const Use& use) {
+  return use.checker.complexPart(use.argumentAs(0, use.checker.types.complexOf(use.type)),
+                                 IsImaginary, use.loc);
+}
+
+const Expr* conjugate(const Use& use) {
+  ++use.checker.extensionDepth;
+  const Expr* result = use.checker.unary(
+      Complement, use.argumentAs(0, use.checker.types.complexOf(use.type)), use.loc);
+  --use.checker.extensionDepth;
+  return result;
+}
+
 // Floating point.
+
+const Expr* integerPower(const Use& use) {
+  const Expr* operands[] = {use.argument(0), use.argumentAs(1, use.checker.types[Int])};
+  const uint64_t size = use.type->size;
+  return use.checker.runtimeCall(size == 4   ? "__powisf2"
+                                 : size == 8 ? "__powidf2"
+                                             : "__powitf2",
+                                 use.type, operands, use.loc);
+}
 
 const Expr* infinity(const Use& use) { return use.checker.real(use.type, kInfinity, use.loc); }
 
@@ -189,6 +214,8 @@ const Expr* notANumber(const Use& use) {
   const uint64_t payload = std::strtoull(text.c_str(), nullptr, 0)
                            << (use.type->is(Float) ? 29 : 0);
   const auto quiet = std::bit_cast<uint64_t>(std::numeric_limits<double>::quiet_NaN());
+  if (use.type->isWide())
+    return use.checker.wideConstant(use.type, joinWords(payload, uint64_t{0xffff} << 47), use.loc);
   return use.checker.constant(use.type, quiet | truncateTo(payload, 51), use.loc);
 }
 
@@ -200,11 +227,14 @@ const Expr* copySign(const Use& use) {
   const Expr* magnitude = use.bitsOf(absoluteReal(use), false);
   const Expr* source = use.bitsOf(use.argument(1), false);
   if (magnitude->isError() || source->isError()) return use.checker.poison(use.loc);
-  const Expr* mask = use.checker.constant(source->type, signBit(use.type->bits()), use.loc);
+  const Expr* mask = use.signMask(use.type, true);
   return use.checker.reinterpret(use.apply(Or, magnitude, use.apply(And, source, mask)), use.type);
 }
 
-double leastNormal(const Expr* x) { return x->type->is(Float) ? FLT_MIN : DBL_MIN; }
+Quad leastNormal(const Expr* x) {
+  if (x->type->isWide()) return std::bit_cast<Quad>(joinWords(0, uint64_t{1} << 48));
+  return x->type->is(Float) ? FLT_MIN : DBL_MIN;
+}
 
 const Expr* isNan(const Use& use) {
   const Expr* x = use.floating(0);
@@ -340,25 +370,16 @@ const Expr* shuffle(const Use& use) {
   return checker.builtin(Primitive::DynamicShuffle, type, operands, use.loc);
 }
 
-struct Row {
-  std::string_view name;  // After `__builtin_`. A star marks where a suffix goes.
-  const Expr* (*expand)(const Use&);
-  uint8_t leastArguments, mostArguments;
-  TypeKind type = Void;
-};
-
 constexpr Row kRows[] = {
     {"expect", expect, 2, 2, Long},
     {"expect_with_probability", expect, 3, 3, Long},
-    {"prefetch", prefetch, 1, 3},
     {"assume", assume, 1, 1},
     {"assume_aligned", assumeAligned, 2, 3},
-    {"constant_p", isConstant, 1, 1},
     {"choose_expr", chooseExpression, 3, 3},
-    {"object_size", objectSize, 2, 2},
     {"trap", stop<Primitive::Trap>, 0, 0},
     {"unreachable", stop<Primitive::Unreachable>, 0, 0},
     {"alloca", allocate, 1, 1},
+    {"alloca_with_align", allocateAligned, 2, 2},
 
     {"clz*", countBits<Primitive::CountLeadingZeros>, 1, 1, UInt},
     {"ctz*", countBits<Primitive::CountTrailingZeros>, 1, 1, UInt},
@@ -373,6 +394,15 @@ constexpr Row kRows[] = {
     {"add_overflow", overflow<Add>, 3, 3},
     {"sub_overflow", overflow<Subtract>, 3, 3},
     {"mul_overflow", overflow<Multiply>, 3, 3},
+    {"add_overflow_p", wouldOverflow<Add>, 3, 3},
+    {"sub_overflow_p", wouldOverflow<Subtract>, 3, 3},
+    {"mul_overflow_p", wouldOverflow<Multiply>, 3, 3},
+    {"bswap128", swapWideBytes, 1, 1, TypeKind::UInt128},
+    {"complex", joinParts, 2, 2},
+    {"creal*", takePart<false>, 1, 1, Double},
+    {"cimag*", takePart<true>, 1, 1, Double},
+    {"conj*", conjugate, 1, 1, Double},
+    {"powi*", integerPower, 2, 2, Double},
     {"sadd*_overflow", overflow<Add>, 3, 3, Int},
     {"ssub*_overflow", overflow<Subtract>, 3, 3, Int},
     {"smul*_overflow", overflow<Multiply>, 3, 3, Int},
@@ -403,52 +433,68 @@ constexpr Row kRows[] = {
     {"strlen", stringLength, 1, 1},
     {"strcmp", compareStrings, 2, 2},
 
-    {"va_start", vaStart, 1, 2},
+    {"va_start", vaStart, 1, UINT8_MAX},
     {"va_end", vaEnd, 1, 1},
     {"va_copy", vaCopy, 2, 2},
     {"shufflevector", shuffleVector, 3, UINT8_MAX},
     {"shuffle", shuffle, 2, 3},
 };
 
-// The type that `name` works on, if it is this row's name with or without a suffix.
-std::optional<TypeKind> match(const Row& row, std::string_view name) {
+// The suffix, if `name` is this row's name with or without one.
+std::optional<std::string_view> suffixFor(const Row& row, std::string_view name) {
   const size_t star = row.name.find('*');
-  if (star == std::string_view::npos)
-    return name == row.name ? std::optional(row.type) : std::nullopt;
+  if (star == std::string_view::npos) return name == row.name ? std::optional("") : std::nullopt;
   const std::string_view after = row.name.substr(star + 1);
   if (!name.starts_with(row.name.substr(0, star)) || !name.substr(star).ends_with(after))
     return std::nullopt;
   const std::string_view suffix = name.substr(star, name.size() - star - after.size());
-  if (suffix.empty()) return row.type;
-  if (row.type == Double && suffix == "f") return Float;
-  if (suffix == "l") return row.type == Double ? LongDouble : row.type == Int ? Long : ULong;
-  if (row.type != Double && suffix == "ll") return row.type == Int ? LongLong : ULongLong;
-  return std::nullopt;
+  const bool isKnown =
+      suffix.empty() ||
+      listsWord(row.type == Double ? "f l f32 f64 f32x f128 f64x" : "l ll imax", suffix);
+  return isKnown ? std::optional(suffix) : std::nullopt;
+}
+
+// Null if the target has no such type.
+const Type* typeFor(TypeTable& types, const Row& row, std::string_view suffix) {
+  if (row.type == Double) return floatingTypeFor(types, suffix);
+  if (suffix == "l") return types[row.type == Int ? Long : ULong];
+  if (suffix == "ll") return types[row.type == Int ? LongLong : ULongLong];
+  return suffix == "imax" ? types.integer(8, row.type == Int) : types[row.type];
+}
+
+const Row* findRow(std::string_view name) {
+  for (const std::span<const Row> table : {std::span<const Row>(kRows), queryBuiltins()}) {
+    const auto row = std::ranges::find_if(
+        table, [&](const Row& each) { return suffixFor(each, name).has_value(); });
+    if (row != table.end()) return &*row;
+  }
+  return nullptr;
 }
 
 // These take a type, so the parser reads them.
 constexpr std::string_view kParsed = "va_arg offsetof types_compatible_p convertvector";
 
 constexpr Unobservable kHints[] = {
-    {"prefetch", "a hint about speed; its arguments are evaluated"},
     {"assume assume_aligned", "a promise, which only allows more optimization"}};
 
 }  // namespace
 
 bool supportsBuiltin(std::string_view name) {
-  if (!name.starts_with(kBuiltinPrefix)) return false;
+  if (!name.starts_with(kBuiltinPrefix)) return isAtomicBuiltin(name);
   name.remove_prefix(kBuiltinPrefix.size());
-  return listsWord(kParsed, name) || ir::findLibraryFunction(name) ||
-         std::ranges::any_of(kRows, [&](const Row& row) { return match(row, name).has_value(); });
+  return listsWord(kParsed, name) || ir::findLibraryFunction(name) || longDoubleFormOf(name) ||
+         findRow(name);
 }
 
 Treatments builtinTreatments() {
   Treatments all{.unobservable = {std::begin(kHints), std::end(kHints)}};
   all.honour(kParsed);
-  for (const Row& row : kRows) {
-    std::string name(row.name);
-    std::erase(name, '*');
-    if (!isUnobservable(kHints, name)) all.honour(name);
+  for (const std::span<const Row> table : {std::span<const Row>(kRows), queryBuiltins()}) {
+    for (const Row& row : table) {
+      std::string name(row.name);
+      std::erase(name, '*');
+      if (!isUnobservable(kHints, name)) all.honour(name);
+    }
   }
   return all;
 }
@@ -456,15 +502,15 @@ Treatments builtinTreatments() {
 const Expr* Checker::builtinCall(Name name, ExprList arguments, SourceLoc loc) {
   const std::string_view text = show(name);
   if (std::ranges::any_of(arguments, &Expr::isError)) return poison(loc);
-  for (const Row& row : kRows) {
-    const std::optional<TypeKind> type = match(row, text.substr(kBuiltinPrefix.size()));
-    if (!type) continue;
-    if (arguments.size() < row.leastArguments || arguments.size() > row.mostArguments)
-      return fail(loc, "too {} arguments to '{}'",
-                  arguments.size() < row.leastArguments ? "few" : "many", text);
-    return row.expand({*this, text, arguments, loc, types[*type]});
-  }
-  return call(identifier(name, loc, true), arguments, loc, loc);
+  if (!text.starts_with(kBuiltinPrefix)) return atomicBuiltin(text, arguments, loc);
+  const std::string_view plain = text.substr(kBuiltinPrefix.size());
+  const Row* row = findRow(plain);
+  const Type* type = row ? typeFor(types, *row, *suffixFor(*row, plain)) : nullptr;
+  if (!type) return call(identifier(name, loc, true), arguments, loc, loc);
+  if (arguments.size() < row->leastArguments || arguments.size() > row->mostArguments)
+    return fail(loc, "too {} arguments to '{}'",
+                arguments.size() < row->leastArguments ? "few" : "many", text);
+  return row->expand({*this, text, arguments, loc, type});
 }
 
 }  // namespace dagcc::frontend

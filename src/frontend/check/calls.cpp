@@ -16,6 +16,10 @@ const Symbol* functionNamedBy(const Expr* callee) {
 const Expr* promoteArgument(Checker& checker, const Expr* argument) {
   argument = checker.promote(argument);
   if (argument->type->isVoid()) return checker.fail(argument->loc, "an argument cannot be void");
+  if (argument->type->hasVariableSize) return checker.passVariableRecord(argument);
+  if (argument->type->variant == Variant::Float32)
+    return checker.fail(argument->loc,
+                        "passing '_Float32' without a parameter of that type is not supported");
   return checker.convert(argument, checker.types.defaultArgumentPromotion(argument->type));
 }
 
@@ -32,6 +36,10 @@ const Expr* convertArgument(Checker& checker, const Expr* argument, const Type* 
     return checker.cast(to, checker.convertAsIfAssigned(argument, chosen, purpose), argument->loc);
   }
   return checker.convertAsIfAssigned(argument, to, purpose);
+}
+
+bool isArgumentPack(const Expr* expr) {
+  return expr->is(ExprKind::Builtin) && expr->as<BuiltinExpr>().builtin == Primitive::ArgumentPack;
 }
 
 void reportArgumentCount(Checker& checker, const Symbol* named, const Type* function, size_t given,
@@ -82,8 +90,15 @@ const Expr* Checker::call(const Expr* callee, ExprList arguments, SourceLoc loc,
                             ? convertArgument(*this, arguments[i], function->parameters[i], purpose)
                             : promoteArgument(*this, arguments[i]));
   }
+  for (const Expr* argument : converted) {
+    const bool isLastOfMore =
+        argument == converted.back() && function->isVariadic && converted.size() > wanted;
+    if (isArgumentPack(argument) && !isLastOfMore)
+      return fail(argument->loc,
+                  "'__builtin_va_arg_pack' must come last among the arguments for '...'");
+  }
   const auto isOn = [&](Warning warning) { return diagnostics.warningSettings().isOn(warning); };
-  if (named && function->isVariadic &&
+  if (named && function->isVariadic && (converted.empty() || !isArgumentPack(converted.back())) &&
       (isOn(Warning::Format) || isOn(Warning::FormatSecurity) || isOn(Warning::FormatNonliteral)))
     warnOfFormat(*named, converted, unit, diagnostics);
   const Type* result = function->element->unqualified;
@@ -95,10 +110,25 @@ const Expr* Checker::call(const Expr* callee, ExprList arguments, SourceLoc loc,
                         unit.arena.copy(ExprList(converted)));
 }
 
+const Expr* Checker::runtimeCall(std::string_view name, const Type* result, ExprList arguments,
+                                 SourceLoc loc) {
+  if (std::ranges::any_of(arguments, &Expr::isError)) return poison(loc);
+  SmallVector<const Type*> parameters;
+  for (const Expr* argument : arguments) parameters.push_back(argument->type);
+  const Type* type = types.function(result, parameters, false);
+  const Symbol* routine =
+      declareBuiltin(unit.names.intern(fmt::format("{}{}", kBuiltinPrefix, name)), type, loc);
+  return make<CallExpr>(
+      Expr{.kind = ExprKind::Call, .loc = loc, .type = result},
+      makeUnary(ExprKind::AddressOf, types.pointerTo(type), reference(routine, loc), loc),
+      unit.arena.copy(arguments));
+}
+
 const Expr* Checker::builtin(Primitive which, const Type* type, ExprList arguments, SourceLoc loc,
                              Operator op) {
   if (std::ranges::any_of(arguments, &Expr::isError)) return poison(loc);
   if (const ConstantExpr* known = arguments.size() == 1 ? asConstant(arguments[0]) : nullptr) {
+    if (which == Primitive::IsConstant) return integer(1, loc);
     if (const std::optional<uint64_t> bits = foldBuiltin(which, type, known->bits)) {
       exposeFormula(known);
       return constant(type, *bits, loc);
@@ -116,6 +146,8 @@ const Expr* Checker::vaListAddress(const Expr* list) {
 }
 
 const Expr* Checker::vaArg(const Expr* list, const Type* type, SourceLoc loc) {
+  if (type->isRecord() && type->hasVariableSize)
+    return toRvalue(dereference(vaArg(list, types.pointerTo(type), loc), loc));
   if (type->isError()) return poison(loc);
   if (!type->isComplete || type->isArray())
     return fail(loc, "'va_arg' cannot read a value of type {}", show(type));

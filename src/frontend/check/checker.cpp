@@ -29,6 +29,11 @@ void Checker::predeclareTypes() {
   vaList_ = list.type();
   expose(vaList_, ExposureCause::VaList, {});
   symbols.bind(newSymbol(SymbolKind::Typedef, names.intern("__builtin_va_list"), {}, vaList_));
+  if (unit.target.wordBytes < 8) return;
+  for (const bool isSigned : {true, false}) {
+    const Name name = names.intern(isSigned ? "__int128_t" : "__uint128_t");
+    symbols.bind(newSymbol(SymbolKind::Typedef, name, {}, types.integer(16, isSigned)));
+  }
 }
 
 const Expr* Checker::poison(SourceLoc loc) {

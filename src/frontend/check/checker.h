@@ -6,6 +6,7 @@
 // that implements it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -15,6 +16,8 @@
 #include "frontend/check/symbol_table.h"
 #include "frontend/check/syntax.h"
 #include "frontend/translate.h"
+#include "ir/library.h"
+#include "support/quad.h"
 #include "support/small_vector.h"
 
 namespace dagcc::frontend {
@@ -34,6 +37,12 @@ SmallVector<const Member*> findMember(const Tag& record, Name name);
 // The bit-field whose value this expression has, if any.
 const Member* bitFieldOf(const Expr* expr);
 bool isNullPointerConstant(const Expr* expr);
+// The function of doubles of which `name`, such as `sinl`, is the form for `long double`.
+const ir::LibraryFunction* longDoubleFormOf(std::string_view name);
+// Whether it is one of `__atomic_*` and `__sync_*`.
+bool isAtomicBuiltin(std::string_view name);
+
+struct LayoutRequest;
 
 class Checker {
  public:
@@ -88,8 +97,15 @@ class Checker {
   // them.
   void reportUnused(size_t first);
 
+  // style_warnings.cpp: those that a project asks for by name, to hold its code to a style.
+  void warnOfDeclaration(const Symbol* earlier, const Specifiers& specifiers,
+                         const Declarator& declarator, bool isDefinition);
+  void warnOfShadowing(const Symbol& symbol);
+  void warnOfUnusedLabels();
+
   // literals.cpp
   const Expr* number(const Token& token);
+  const Expr* imaginary(const Expr* part);
   const Expr* character(const Token& token);
   const Expr* string(std::span<const Token> tokens);
   const Expr* string(std::string_view text, SourceLoc loc);
@@ -121,6 +137,32 @@ class Checker {
   const Expr* comma(const Expr* left, const Expr* right, SourceLoc loc);
   const Expr* conditional(const Expr* test, const Expr* ifTrue, const Expr* ifFalse, SourceLoc loc);
 
+  // wide.cpp. The first takes a conversion or an operator with a type of 128 bits on either side.
+  // It gives a constant, a call of the run-time library, or the node itself.
+  const Expr* lowerWide(const Expr* node);
+  const Expr* wideConstant(const Type* type, UInt128 bits, SourceLoc loc);
+  // The value of a real constant of any type, and such a constant from its value.
+  static std::optional<Quad> realValueOf(const Expr* expr);
+  const Expr* realConstant(const Type* type, Quad value, SourceLoc loc);
+
+  // overflow.cpp: an integer operator's node, with what -ftrapv or a wide bit-field adds to it.
+  const Expr* withOverflowRules(const Expr* node);
+  // `__builtin_add_overflow` and its like, where one of the three types has 128 bits.
+  const Expr* wideOverflow(Operator op, ExprList arguments, SourceLoc loc);
+
+  // complex.cpp. Every operation is rewritten here into operations on the two parts.
+  const Expr* complexNumber(const Expr* real, const Expr* imaginary, const Type* type);
+  const Expr* complexPart(const Expr* operand, bool isImaginary, SourceLoc loc);
+  const Expr* convertComplex(const Expr* expr, const Type* to);
+  const Expr* complexUnary(Operator op, const Expr* operand, SourceLoc loc);
+  const Expr* complexBinary(Operator op, const Expr* left, const Expr* right, SourceLoc loc);
+  const Type* commonComplexType(const Type* a, const Type* b);
+
+  // atomics.cpp
+  const Expr* atomicRead(const Expr* lvalue);
+  const Expr* atomicAssign(const Expr* target, const Expr* source, SourceLoc loc);
+  const Expr* atomicBuiltin(std::string_view name, ExprList arguments, SourceLoc loc);
+
   // objects.cpp: lvalues, assignment, sizeof, _Alignof and _Generic.
   const Expr* identifier(Name name, SourceLoc loc, bool isCalled);
   const Expr* reference(const Symbol* symbol, SourceLoc loc);
@@ -151,6 +193,9 @@ class Checker {
   const Expr* vaListAddress(const Expr* list);
   // The type of a C library function, or null if dagcc does not know the function.
   const Type* libraryType(std::string_view name);
+  // Calls a routine of the run-time library, whose parameters have the types of the arguments.
+  const Expr* runtimeCall(std::string_view name, const Type* result, ExprList arguments,
+                          SourceLoc loc);
   // Whether the current dialect reserves the name for the C library.
   bool isLibraryName(std::string_view name) const;
   Symbol* declareImplicitly(Name name, const Type* type, SourceLoc loc);
@@ -174,8 +219,14 @@ class Checker {
   void addMember(Tag& record, const Declarator& declarator, const Expr* width);
   void finishRecord(Tag& record, const Attributes& attributes, uint64_t packLimit);
   void makeTransparent(const Type* type, SourceLoc loc);
-  Symbol* addEnumerator(Name name, SourceLoc loc, const Expr* given, const Symbol* previous);
+  void fixUnderlyingType(Tag& tag, const Type* type, SourceLoc loc);
+  Symbol* addEnumerator(const Tag& tag, Name name, SourceLoc loc, const Expr* given,
+                        const Symbol* previous);
   void finishEnum(Tag& tag, std::span<Symbol* const> enumerators, const Attributes& attributes);
+
+  // variable_records.cpp
+  void layOutVariableRecord(Tag& record, const LayoutRequest& request);
+  const Expr* passVariableRecord(const Expr* argument);
 
   // declarations.cpp
   Symbol* newSymbol(SymbolKind kind, Name name, SourceLoc loc, const Type* type);
@@ -187,6 +238,13 @@ class Checker {
   // Called after any initializer. For a local variable, appends its declaration statement to `out`.
   void finishDeclaration(Symbol& symbol, std::vector<const Stmt*>& out);
   void finishUnit();
+
+  // storage.cpp: thread-local and `constexpr` variables, and the attributes that place a symbol.
+  void applyStorage(Symbol& symbol, const Specifiers& specifiers, const Declarator& declarator,
+                    bool isDefinition);
+  void checkConstexpr(const Symbol& variable, const InitializerSyntax& syntax);
+  const Cleanup* enterCleanup(const Symbol& variable);
+  void weakPragma(Name name, Name aliasee, SourceLoc loc);
 
   // statements.cpp
   void beginFunction(Symbol& function, const Declarator& declarator, const Specifiers& specifiers);
@@ -203,6 +261,7 @@ class Checker {
 
   // inline_asm.cpp
   const Stmt* asmStatement(const AsmSyntax& syntax);
+  bool namesStackPointer(Name name) const;
 
   // jumps.cpp
   struct SwitchState {
@@ -218,6 +277,7 @@ class Checker {
     unsigned loopDepth = 0;
     size_t localLabelCount = 0;
     BlockScope* scope = nullptr;
+    const Cleanup* cleanup = nullptr;
     CodeOptions code;
   } context;
 
@@ -228,7 +288,8 @@ class Checker {
   const Stmt* finishSwitch(const SwitchState& state, const Stmt* body, SourceLoc loc);
   const Stmt* breakOrContinue(StmtKind kind, SourceLoc loc);
   void declareLocalLabel(Name name);
-  const Stmt* label(Name name, SourceLoc loc);
+  const Stmt* label(Name name, SourceLoc loc, bool mayBeUnused);
+  const Label* jumpTarget(Name name, SourceLoc loc);
   const Stmt* gotoStatement(Name name, SourceLoc loc);
   const Stmt* computedGoto(const Expr* target, SourceLoc loc);
   const Expr* labelAddress(Name name, SourceLoc loc);
@@ -282,9 +343,16 @@ class Checker {
   uint32_t findLabel(Name name);
   void checkJump(const ProtectedScope* from, const ProtectedScope* to, SourceLoc loc);
   void checkLabelUses();
+  void defineAlias(Symbol& symbol, Name aliasee, SourceLoc loc);
+  void finishWeakPragmas();
 
   std::vector<Symbol*>
       withLinkage_;  // Indexed by name: symbols with linkage, even when out of scope.
+  struct WeakPragma {
+    Name aliasee;
+    SourceLoc loc;
+  };
+  std::map<Name, WeakPragma> weakPragmas_;  // For names that are not declared yet.
   const Type* vaList_ = nullptr;
   FunctionState function_;
   std::vector<Watched> watched_;

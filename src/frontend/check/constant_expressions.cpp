@@ -35,7 +35,8 @@ std::optional<bool> truthOf(const Expr* expr) {
   if (!value->base) return foldUnary(Operator::Not, expr->type, value->bits) == 0;
   // Only a weak symbol's address can be null.
   const Symbol* symbol = symbolOf(value->base);
-  return symbol && symbol->isWeak ? std::nullopt : std::optional(true);
+  return symbol && (symbol->isWeak || symbol->rare.isWeakReference) ? std::nullopt
+                                                                    : std::optional(true);
 }
 
 // Adds to an address an offset that depends on the layout of `within`.
@@ -48,12 +49,14 @@ Result addressOf(const Expr* lvalue) {
   switch (lvalue->kind) {
     case ExprKind::String: return StaticValue{lvalue};
     case ExprKind::Reference:
-      return symbolOf(lvalue)->isStatic ? Result(StaticValue{lvalue}) : std::nullopt;
+      return symbolOf(lvalue)->isStatic && !symbolOf(lvalue)->isThreadLocal
+                 ? Result(StaticValue{lvalue})
+                 : std::nullopt;
     case ExprKind::Dereference: return evaluate(operandOf(lvalue));
     case ExprKind::Member: {
       const auto& access = lvalue->as<MemberExpr>();
       const Result record = addressOf(access.record);
-      if (!record) return std::nullopt;
+      if (!record || access.member->base) return std::nullopt;
       return moved(*record, access.member->offset, access.record->type, lvalue->loc);
     }
     default: return std::nullopt;
@@ -96,7 +99,7 @@ const Initializer* initializerOf(const Expr* lvalue) {
 
 Result read(const Expr* lvalue) {
   const Type* type = lvalue->type;
-  if (type->has(kVolatile) || !type->isScalar()) return std::nullopt;
+  if (type->has(kVolatile) || !type->isScalar() || type->isWide()) return std::nullopt;
   if (const auto element = asElement(lvalue); element && element->first->is(ExprKind::String)) {
     uint64_t unit = 0;
     const std::string_view bytes = element->first->as<StringExpr>().bytes;
@@ -115,7 +118,7 @@ Result read(const Expr* lvalue) {
 Result conversion(const Expr* expr) {
   const Expr* operand = operandOf(expr);
   const Type* to = expr->type;
-  if (!to->isScalar()) return std::nullopt;
+  if (!to->isScalar() || to->isWide()) return std::nullopt;
   if (to->is(TypeKind::Bool)) return number(truthOf(operand));
   const Result value = evaluate(operand);
   if (value && !value->base) return number(foldConversion(operand->type, to, value->bits));
@@ -178,6 +181,7 @@ std::optional<StaticValue> evaluate(const Expr* expr) {
   switch (expr->kind) {
     case ExprKind::Constant: exposeFormula(expr); return number(expr->as<ConstantExpr>().bits);
     case ExprKind::AddressConstant:
+      if (expr->as<AddressExpr>().minus) return std::nullopt;
       return StaticValue{expr->as<AddressExpr>().base, expr->as<AddressExpr>().offset};
     case ExprKind::Shared: {
       const Expr* operand = expr->as<SharedExpr>().operand;
@@ -196,8 +200,32 @@ std::optional<StaticValue> evaluate(const Expr* expr) {
       const std::optional<bool> truth = truthOf(choice.condition);
       return truth ? evaluate(*truth ? choice.ifTrue : choice.ifFalse) : std::nullopt;
     }
+    // Where an answer is needed now, what is not yet known to be a constant is not one.
+    case ExprKind::Builtin:
+      return expr->as<BuiltinExpr>().builtin == Primitive::IsConstant ? number(0) : std::nullopt;
     default: return std::nullopt;
   }
+}
+
+const Expr* initialValueOf(const Expr* read) {
+  const bool isPlain = read->is(ExprKind::Read) && !operandOf(read)->type->has(kVolatile);
+  const Initializer* initializer = isPlain ? initializerOf(operandOf(read)) : nullptr;
+  return initializer ? initializer->value : nullptr;
+}
+
+std::optional<std::pair<StaticValue, StaticValue>> evaluateLabelDifference(const Expr* expr) {
+  while (expr->is(ExprKind::Convert) && expr->type->isInteger() && !expr->type->is(TypeKind::Bool))
+    expr = operandOf(expr);
+  const bool subtracts = expr->is(ExprKind::PointerDiff)
+                             ? expr->as<BinaryExpr>().left->type->element->size == 1
+                             : expr->is(ExprKind::Binary) && expr->op == Operator::Subtract;
+  if (!subtracts) return std::nullopt;
+  const Result left = evaluate(expr->as<BinaryExpr>().left);
+  const Result right = evaluate(expr->as<BinaryExpr>().right);
+  const auto isLabel = [](const Result& r) {
+    return r && symbolOf(r->base) && symbolOf(r->base)->labelOf;
+  };
+  return isLabel(left) && isLabel(right) ? std::optional(std::pair(*left, *right)) : std::nullopt;
 }
 
 }  // namespace dagcc::frontend

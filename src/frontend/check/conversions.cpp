@@ -2,6 +2,7 @@
 #include "frontend/ast/exposures.h"
 #include "frontend/check/checker.h"
 #include "frontend/check/fold.h"
+#include "frontend/warn/warn.h"
 
 namespace dagcc::frontend {
 namespace {
@@ -28,13 +29,14 @@ struct Mismatch {
 };
 
 Mismatch pointerMismatch(const Type* from, const Type* to) {
-  if (!from->isVoid() && !to->isVoid() && !areCompatibleUnqualified(from, to)) {
+  if (!from->isVoid() && !to->isVoid() &&
+      (!areCompatibleUnqualified(from, to) || from->has(kAtomic) != to->has(kAtomic))) {
     const bool differInSign = from->isInteger() && to->isInteger() && from->size == to->size &&
                               (from->isSigned != to->isSigned || from->isCharacter());
     if (differInSign) return {"pointers to integers of different signedness", Warning::PointerSign};
     return {"incompatible pointer types", Warning::IncompatiblePointerTypes};
   }
-  if ((from->qualifiers & ~to->qualifiers) == 0) return {};
+  if ((from->qualifiers & ~to->qualifiers & ~kAtomic) == 0) return {};
   return {"qualifiers are discarded", Warning::DiscardedQualifiers};
 }
 
@@ -83,6 +85,11 @@ const Expr* Checker::toRvalue(const Expr* expr) {
   if ((!expr->isLvalue && !expr->is(ExprKind::Member)) || type->isError()) return expr;
   if (!type->isComplete && !type->isVoid())
     return fail(expr->loc, "cannot use a value of incomplete type {}", show(type));
+  if (type->has(kAtomic)) return atomicRead(expr);
+  if (const Symbol* named = expr->is(ExprKind::Reference) ? expr->as<SymbolExpr>().symbol : nullptr;
+      named && named->isConstexpr && named->initializer && named->initializer->value &&
+      type->isScalar())
+    return named->initializer->value;
   return makeUnary(ExprKind::Read, type->unqualified, expr, expr->loc);
 }
 
@@ -90,6 +97,8 @@ const Expr* Checker::promote(const Expr* expr) {
   expr = toRvalue(expr);
   if (!expr->type->isInteger()) return expr;
   const Member* field = bitFieldOf(expr);
+  if (field && field->width > 32 && field->width < 64)
+    return convert(expr, types.withPrecision(expr->type, field->width));
   if (!field || field->width > 32) return convert(expr, types.integerPromotion(expr->type));
   const bool fitsInt = field->width < 32 || expr->type->isSigned;
   return convert(expr, types[fitsInt ? TypeKind::Int : TypeKind::UInt]);
@@ -99,11 +108,18 @@ const Expr* Checker::convert(const Expr* expr, const Type* to, bool isExplicit) 
   const Type* from = expr->type;
   to = to->unqualified;
   if (from->isError() || to->isError()) return poison(expr->loc);
-  const bool changesNothing = from == to || (from->kind == to->kind && !to->element);
+  const bool changesNothing =
+      from == to || (from->kind == to->kind && !to->element && from->variant == to->variant &&
+                     from->precision == to->precision);
   if (changesNothing && !isExplicit) return expr;
+  if ((from->isComplex() || to->isComplex()) && !to->isVoid()) return convertComplex(expr, to);
 
   const Expr head{
       .kind = ExprKind::Convert, .isExplicit = isExplicit, .loc = expr->loc, .type = to};
+  if ((from->isWide() || to->isWide()) && !to->isVoid())
+    return lowerWide(make<UnaryExpr>(head, expr));
+  // A negative number wraps at the width of the bit-field.
+  if (to->precision != 0 && from->isSigned) return withOverflowRules(make<UnaryExpr>(head, expr));
   const ConstantExpr* known = asConstant(expr);
   if (known && to->isScalar()) {
     const Expr* formula = known->formula ? make<UnaryExpr>(head, expr) : nullptr;
@@ -119,6 +135,8 @@ const Expr* Checker::convert(const Expr* expr, const Type* to, bool isExplicit) 
 }
 
 const Expr* Checker::reinterpret(const Expr* expr, const Type* to) {
+  if (expr->type->isWide() && to->isWide())
+    return lowerWide(makeUnary(ExprKind::Reinterpret, to->unqualified, expr, expr->loc));
   if (const ConstantExpr* known = asConstant(expr); known && to->isScalar()) {
     exposeFormula(expr);
     return constant(to, foldReinterpretation(expr->type, to, known->bits), expr->loc);
@@ -131,7 +149,7 @@ const Expr* Checker::convertAsIfAssigned(const Expr* expr, const Type* to, Purpo
   const Type* from = expr->type;
   to = to->unqualified;
   if (from == to) return expr;
-  if (from->isError() || to->isError() || (from->isArithmetic() && to->isArithmetic()) ||
+  if (from->isError() || to->isError() || (isNumber(from) && isNumber(to)) ||
       (to->is(TypeKind::Bool) && from->isPointer()) ||
       (to->isPointer() && isNullPointerConstant(expr)))
     return convert(expr, to);
@@ -141,11 +159,14 @@ const Expr* Checker::convertAsIfAssigned(const Expr* expr, const Type* to, Purpo
   const auto message = [&](std::string_view problem) {
     return fmt::format("{} when {}", problem, describe(*this, purpose, from, to));
   };
+  if (to->variant == Variant::Nullptr && from->variant != Variant::Nullptr)
+    return fail(expr->loc, "{}", message("incompatible types"));
   if (from->isPointer() && to->isPointer()) {
     const auto [problem, warning] = pointerMismatch(from->element, to->element);
     if (!problem.empty()) {
       tolerate(expr->loc, message(problem), warning);
-    } else if (from->element->isFunction() != to->element->isFunction()) {
+    } else if (from->element->isFunction() != to->element->isFunction() &&
+               from->variant != Variant::Nullptr) {
       extension(expr->loc, "conversion between a function pointer and 'void *'");
     }
     return convert(expr, to);
@@ -154,7 +175,8 @@ const Expr* Checker::convertAsIfAssigned(const Expr* expr, const Type* to, Purpo
     const std::string text =
         message(to->isPointer() ? "an integer becomes a pointer without a cast"
                                 : "a pointer becomes an integer without a cast");
-    if (options.standard != Standard::C89) return fail(expr->loc, "{}", text);
+    if (options.standard != Standard::C89 && !diagnostics.isRelaxed(Warning::IntConversion))
+      return fail(expr->loc, "{}", text);
     tolerate(expr->loc, text, Warning::IntConversion);
     return convert(expr, to);
   }
@@ -179,6 +201,8 @@ const Expr* Checker::cast(const Type* to, const Expr* operand, SourceLoc loc) {
           compoundLiteral(to, {.loc = loc, .items = {{loc, {&designator, 1}, operand}}}, loc));
     }
   }
+  if (isNumber(from) && to->isComplex()) return convert(operand, to, true);
+  if (from->isComplex() && isNumber(to)) return convert(operand, to, true);
   const auto isBits = [](const Type* type) { return type->isVector() || type->isInteger(); };
   if ((to->isVector() || from->isVector()) && isBits(to) && isBits(from) && to->size == from->size)
     return reinterpret(operand, to);
@@ -187,10 +211,12 @@ const Expr* Checker::cast(const Type* to, const Expr* operand, SourceLoc loc) {
   if (!to->isScalar() || !to->isComplete || !from->isScalar() || mixesPointerAndFloat)
     return fail(loc, "cannot cast {} to {}", show(from), show(to));
 
+  warnOfCast(operand, to, loc, unit.names, diagnostics);
   // `(size_t)&((T *)0)->member` is the traditional definition of `offsetof`, so it is folded to a
   // constant.
   if (operand->is(ExprKind::AddressOf) || operand->is(ExprKind::Convert)) {
-    const auto known = from->isPointer() && to->isInteger() ? evaluate(operand) : std::nullopt;
+    const auto known =
+        from->isPointer() && to->isInteger() && !to->isWide() ? evaluate(operand) : std::nullopt;
     if (known && !known->base) return constant(to, foldConversion(from, to, known->bits), loc);
   }
   return convert(operand, to, true);
@@ -198,6 +224,8 @@ const Expr* Checker::cast(const Type* to, const Expr* operand, SourceLoc loc) {
 
 const Expr* Checker::condition(const Expr* expr) {
   expr = toRvalue(expr);
+  if (expr->type->isComplex() || expr->is(ExprKind::WideConstant))
+    return convert(expr, types[TypeKind::Bool]);
   if (!expr->type->isScalar() && !expr->isError())
     return fail(expr->loc, "a condition must be a number or a pointer, not {}", show(expr->type));
   const ConstantExpr* known = asConstant(expr);
@@ -207,7 +235,9 @@ const Expr* Checker::condition(const Expr* expr) {
 }
 
 const Expr* Checker::share(const Expr* expr) {
-  if (expr->is(ExprKind::Constant) || expr->is(ExprKind::Shared) || expr->isError()) return expr;
+  if (expr->is(ExprKind::Constant) || expr->is(ExprKind::WideConstant) ||
+      expr->is(ExprKind::Shared) || expr->isError())
+    return expr;
   return make<SharedExpr>(Expr{.kind = ExprKind::Shared, .loc = expr->loc, .type = expr->type},
                           expr, unit.sharedCount++);
 }
@@ -217,6 +247,13 @@ const ConstantExpr* Checker::integerConstant(const Expr* expr, std::string_view 
   if (expr->isError()) return nullptr;
   if (!expr->type->isInteger()) {
     diagnostics.error(expr->loc, "{} must be an integer, not {}", what, show(expr->type));
+    return nullptr;
+  }
+  if (expr->is(ExprKind::WideConstant)) {
+    const Expr* narrow = convert(expr, types.integer(8, expr->type->isSigned));
+    if (!asConstant(binary(Operator::Equal, narrow, expr, expr->loc))->isZero())
+      return asConstant(narrow);
+    diagnostics.error(expr->loc, "{} must fit in 64 bits", what);
     return nullptr;
   }
   const std::optional<StaticValue> known = evaluate(expr);

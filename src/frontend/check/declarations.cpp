@@ -46,7 +46,8 @@ void checkSpecifiers(Checker& checker, const Specifiers& specifiers, const Decla
   if (type->isError()) return;
   if ((specifiers.isInline || specifiers.isNoreturn) && !isFunction)
     diagnostics.error(loc, "only a function can be 'inline' or '_Noreturn'");
-  if ((storage == Auto || storage == Register) && (isFunction || !isInBlock))
+  if ((storage == Auto || storage == Register) &&
+      (isFunction || (!isInBlock && !declarator.assemblyName)))
     diagnostics.error(loc, "only a local variable can be 'auto' or 'register'");
   if (storage == Static && isFunction && isInBlock)
     diagnostics.error(loc, "a function declared in a block cannot be 'static'");
@@ -139,7 +140,7 @@ void applyRareAttributes(Checker& checker, Symbol& symbol, const Declarator& dec
   if (given.optimizeFlags) own.optimizeFlags = given.optimizeFlags;
   if (given.formatArgument != 0) own.formatArgument = given.formatArgument;
   own.mustUseResult |= given.mustUseResult;
-  own.isNeverCommon |= given.isNeverCommon;
+  if (given.allocationSize.size != 0) own.allocationSize = given.allocationSize;
 }
 
 void applyAttributes(Symbol& symbol, const Specifiers& specifiers, const Declarator& declarator) {
@@ -147,8 +148,9 @@ void applyAttributes(Symbol& symbol, const Specifiers& specifiers, const Declara
   if (attributes.availability.kind > symbol.availability.kind)
     symbol.availability = attributes.availability;
   symbol.requestedAlign = std::max(symbol.requestedAlign, attributes.align);
-  symbol.attributes |= attributes.forIr | (specifiers.isInline ? ir::kInlineHint : 0) |
-                       (specifiers.isNoreturn ? ir::kNoReturn : 0);
+  symbol.attributes |= attributes.forIr;
+  if (specifiers.isInline) symbol.attributes |= ir::kInlineHint;
+  if (specifiers.isNoreturn) symbol.attributes |= ir::kNoReturn;
   symbol.isUsed |= attributes.mayBeUnused;
   if (attributes.format.string != 0) symbol.format = attributes.format;
   symbol.isWeak |= attributes.isWeak;
@@ -208,16 +210,19 @@ Symbol* Checker::declareWithLinkage(const Specifiers& specifiers, const Declarat
   const Symbol* visible = symbols.find(name);
   const bool inherits = (isFunction || storage == StorageClass::Extern) && visible &&
                         visible->linkage == Linkage::Internal;
-  const Linkage linkage =
-      storage == StorageClass::Static || inherits ? Linkage::Internal : Linkage::External;
+  const Linkage linkage = storage == StorageClass::Static || specifiers.isConstexpr || inherits
+                              ? Linkage::Internal
+                              : Linkage::External;
 
   const Symbol* inSameScope = symbols.findInCurrentScope(name);
   if (inSameScope && inSameScope->linkage == Linkage::None && !isErrorPlaceholder(inSameScope))
     reportRedefinition(*this, declarator.loc, kind, *inSameScope);
   Symbol* symbol = symbolWithLinkage(name);
+  warnOfDeclaration(symbol, specifiers, declarator, isDefinition);
   if (!symbol || !mergeRedeclaration(*this, *symbol, kind, linkage, declarator, isDefinition)) {
     symbol = symbolWithLinkage(name) = newSymbol(kind, name, declarator.loc, declarator.type);
     symbol->isStatic = true;
+    symbol->isThreadLocal = specifiers.isThreadLocal;
     if (isFunction && linkage == Linkage::External && !isDefinition)
       recognizeLibraryFunction(*symbol);
   }
@@ -228,7 +233,8 @@ Symbol* Checker::declareWithLinkage(const Specifiers& specifiers, const Declarat
   if (!symbols.isAtFileScope()) return symbol;
   symbol->hasPlainDeclaration |= !specifiers.isInline || storage == StorageClass::Extern;
   // At file scope, a variable without `extern` or an initializer is a tentative definition.
-  const bool defines = isDefinition || (!isFunction && storage != StorageClass::Extern);
+  const bool defines = isDefinition || (!isFunction && storage != StorageClass::Extern &&
+                                        !declarator.attributes.rare.isWeakReference);
   if (!defines || std::exchange(symbol->isDefined, true)) return symbol;
   unit.definitions.push_back(symbol);
   if (linkage == Linkage::Internal)
@@ -245,8 +251,8 @@ Symbol* Checker::declare(const Specifiers& specifiers, const Declarator& declara
   if (type->isVoid() && storage == StorageClass::Extern)
     extension(declarator.loc, "a variable of type 'void'");
   Symbol* symbol = nullptr;
-  if (!type->isError() &&
-      (type->isFunction() || storage == StorageClass::Extern || symbols.isAtFileScope())) {
+  if (!type->isError() && (type->isFunction() || storage == StorageClass::Extern ||
+                           (symbols.isAtFileScope() && storage != StorageClass::Register))) {
     symbol = declareWithLinkage(specifiers, declarator, isDefinition);
     if (storage == StorageClass::Static && !isDefinition && !type->isFunction() &&
         !symbol->type->isComplete)
@@ -255,23 +261,25 @@ Symbol* Checker::declare(const Specifiers& specifiers, const Declarator& declara
     symbol = newSymbol(SymbolKind::Variable, declarator.name, declarator.loc, type);
     symbol->isStatic = storage == StorageClass::Static;
     symbol->isRegister = storage == StorageClass::Register;
+    symbol->isThreadLocal = specifiers.isThreadLocal;
     symbol->isDefined = true;
+    warnOfShadowing(*symbol);
     bindUnique(symbol);
-    watchForUse(*symbol, Warning::UnusedVariable);
+    if (!symbols.isAtFileScope()) watchForUse(*symbol, Warning::UnusedVariable);
   }
-  if (declarator.assemblyName && storage == StorageClass::Register)
-    diagnostics.error(declarator.loc, "variables in named registers are not supported");
   if (declarator.attributes.isWeak && symbol->linkage != Linkage::External)
     diagnostics.error(declarator.loc, "a 'weak' symbol must have external linkage");
-  if (declarator.assemblyName) unit.aliases.push_back(symbol);
+  if (declarator.assemblyName && storage != StorageClass::Register) unit.aliases.push_back(symbol);
   applyAttributes(*symbol, specifiers, declarator);
   applyRareAttributes(*this, *symbol, declarator);
+  applyStorage(*symbol, specifiers, declarator, isDefinition);
   return symbol;
 }
 
 Symbol* Checker::declareParameter(const Specifiers& specifiers, const Declarator& declarator) {
   if ((specifiers.storage != StorageClass::None && specifiers.storage != StorageClass::Register) ||
-      specifiers.isInline || specifiers.isNoreturn || declarator.attributes.alignasLoc)
+      specifiers.isInline || specifiers.isNoreturn || specifiers.isThreadLocal ||
+      specifiers.isConstexpr || declarator.attributes.alignasLoc)
     diagnostics.error(specifiers.loc, "a parameter can have no storage class but 'register'");
   const Type* type = declarator.type;
   if (type->isVoid())
@@ -293,18 +301,24 @@ void Checker::finishDeclaration(Symbol& symbol, std::vector<const Stmt*>& out) {
                       ->type;
   }
   // Even if its declaration is unreachable, a variable-length array needs an address for the code
-  // after any label in its scope. So the statement is marked as if it contained a label.
+  // after any label in its scope. So the statement is marked as if it contained a label. A cleanup
+  // applies to that code too.
+  const Cleanup* cleanup = symbol.rare.cleanup ? enterCleanup(symbol) : nullptr;
   out.push_back(make<DeclarationStmt>(
-      Stmt{StmtKind::Declaration, symbol.type->hasVariableSize, symbol.loc}, &symbol));
+      Stmt{StmtKind::Declaration, symbol.type->hasVariableSize || cleanup, symbol.loc}, &symbol,
+      cleanup));
 }
 
 void Checker::finishUnit() {
+  finishWeakPragmas();
   for (Symbol* symbol : unit.definitions) {
     if (symbol->is(SymbolKind::Function)) {
       // Inline definitions (C17 6.7.4p7). GNU C89's rule was applied at the definition.
-      if (!symbol->isGnuInline)
+      if (!symbol->isGnuInline && symbol->body)
         symbol->isInlineDefinition =
             symbol->linkage == Linkage::External && !symbol->hasPlainDeclaration;
+    } else if (symbol->rare.aliasee) {
+      continue;
     } else if (symbol->type->isArray() && !symbol->type->isComplete) {
       diagnostics.warning(symbol->loc, "array '{}' has no size, so it gets one element",
                           show(symbol->name));

@@ -15,14 +15,16 @@ constexpr uint64_t kMostTypeParts = uint64_t{1} << 20;
 
 const Type* resized(Checker& checker, const Type* type, unsigned bytes, SourceLoc loc) {
   TypeTable& types = checker.types;
-  if (type->isInteger()) return types.integer(bytes, type->isSigned);
-  if (type->isFloating() && bytes >= 4)
-    return types[bytes == 4 ? TypeKind::Float : TypeKind::Double];
+  if (type->isInteger() && bytes <= 2 * checker.unit.target.wordBytes)
+    return types.integer(bytes, type->isSigned);
+  for (const TypeKind kind : {TypeKind::Float, TypeKind::Double, TypeKind::LongDouble}) {
+    if (type->isFloating() && types[kind]->size == bytes) return types[kind];
+  }
   return checker.fail(loc, "this 'mode' does not apply to {}", checker.show(type))->type;
 }
 
 const Type* vectorized(Checker& checker, const Type* lane, uint64_t bytes, SourceLoc loc) {
-  if (!lane->isArithmetic() || lane->is(TypeKind::Bool))
+  if (!lane->isArithmetic() || lane->is(TypeKind::Bool) || lane->isWide())
     return checker.fail(loc, "cannot make a vector of {}", checker.show(lane))->type;
   if (bytes % lane->size != 0)
     return checker.fail(loc, "{} bytes are not a whole number of {}", bytes, checker.show(lane))
@@ -78,6 +80,8 @@ const Type* deriveArray(Checker& checker, const Type* element, const Derivation&
   if (!step.count) return checker.types.incompleteArrayOf(element);
 
   const Expr* count = checker.toRvalue(step.count);
+  if (count->type->isWide() && count->type->isInteger())
+    count = checker.convert(count, checker.types.ptrdiffType());
   if (count->isError()) return count->type;
   if (!count->type->isInteger())
     return checker
@@ -144,6 +148,8 @@ const Type* Checker::qualify(const Type* type, uint8_t qualifiers, SourceLoc loc
   if ((qualifiers & kRestrict) && !inner->isError() &&
       (!inner->isPointer() || inner->element->isFunction()))
     diagnostics.error(loc, "'restrict' needs a pointer to an object, not {}", show(type));
+  if ((qualifiers & kAtomic) && (type->isArray() || type->isFunction()))
+    return fail(loc, "'_Atomic' cannot apply to {}", show(type))->type;
   return types.qualified(type, qualifiers);
 }
 

@@ -27,5 +27,9 @@ struct StaticValue {
 // The value of a scalar expression, if it is known before the program runs. As in GCC and Clang,
 // the initial values of `const` variables count as known.
 std::optional<StaticValue> evaluate(const Expr* expr);
+// If the expression reads a `const` variable or a part of one, what that was initialized with.
+const Expr* initialValueOf(const Expr* read);
+// The two addresses, if the expression is `&&a - &&b`. The assembler can work that out.
+std::optional<std::pair<StaticValue, StaticValue>> evaluateLabelDifference(const Expr* expr);
 
 }  // namespace dagcc::frontend

@@ -61,6 +61,7 @@ class InitializerResolver {
       : checker_(checker), isStatic_(isStatic), root_(root) {}
 
   void fill(Initializer& node, const Type* type, const InitializerSyntax& syntax) {
+    if (&node == &root_) rootIsUnion_ = type->is(TypeKind::Union);
     node.value = nullptr;
     node.parts.clear();
     if (syntax.value) return fillWithValue(node, type, syntax.value);
@@ -114,7 +115,8 @@ class InitializerResolver {
     if (!value->is(ExprKind::CompoundLiteral) && !value->is(ExprKind::Reference)) return nullptr;
     const Symbol* symbol = value->as<SymbolExpr>().symbol;
     const bool isKnown =
-        !symbol->name || ((type->isRecord() || type->isVector()) && symbol->type->has(kConst));
+        !symbol->name ||
+        ((type->isRecord() || type->isVector() || type->isComplex()) && symbol->type->has(kConst));
     return isKnown && symbol->initializer && areCompatibleUnqualified(symbol->type, type) ? symbol
                                                                                           : nullptr;
   }
@@ -131,13 +133,38 @@ class InitializerResolver {
     }
   }
 
+  // A complex constant becomes a list of its two parts.
+  bool makePairConstant(Initializer& node) {
+    const Expr* value = node.value;
+    if (value->is(ExprKind::Shared)) value = value->as<SharedExpr>().operand;
+    if (value->type->isWide()) {
+      const Expr* known = checker_.convert(value, value->type, true);
+      if (known->is(ExprKind::WideConstant)) node.value = known;
+      return known->is(ExprKind::WideConstant);
+    }
+    if (!value->is(ExprKind::Builtin) || value->as<BuiltinExpr>().builtin != Primitive::Complex)
+      return false;
+    const ExprList parts = value->as<BuiltinExpr>().arguments;
+    node.value = nullptr;
+    node.parts = {{0, parts[0]}, {1, parts[1]}};
+    makeConstant(node);
+    return true;
+  }
+
   void makeConstant(Initializer& node) {
     for (Initializer& part : node.parts) makeConstant(part);
     const Expr* value = node.value;
     if (!value || value->isError() || value->is(ExprKind::String)) return;
+    if (value->type->isPair() && makePairConstant(node)) return;
     if (const ConstantExpr* constant = asConstant(value); constant && !constant->formula) return;
     const auto known = value->type->isScalar() ? evaluate(value) : std::nullopt;
-    if (!known) {
+    if (const auto labels = known || value->type->size > checker_.unit.target.wordBytes
+                                ? std::nullopt
+                                : evaluateLabelDifference(value)) {
+      node.value = checker_.make<AddressExpr>(
+          Expr{.kind = ExprKind::AddressConstant, .loc = value->loc, .type = value->type},
+          labels->first.base, labels->first.bits - labels->second.bits, labels->second.base);
+    } else if (!known) {
       node.value = checker_.fail(value->loc, "the initializer of a static object must be constant");
     } else if (known->base) {
       node.value = checker_.make<AddressExpr>(
@@ -198,7 +225,8 @@ class InitializerResolver {
 
   bool checkFlexible(const Aggregate& aggregate, SourceLoc loc) {
     if (aggregate.nextType()->isComplete) return true;
-    if (isStatic_ && aggregate.node == &root_) {
+    const bool isInRootUnion = rootIsUnion_ && aggregate.node == root_.parts.data();
+    if (isStatic_ && (aggregate.node == &root_ || isInRootUnion)) {
       checker_.extension(loc, "initializing a flexible array member");
       return true;
     }
@@ -272,6 +300,7 @@ class InitializerResolver {
   Checker& checker_;
   bool isStatic_;
   const Initializer& root_;
+  bool rootIsUnion_ = false;
   bool hasReportedExcess_ = false;
 };
 
@@ -289,8 +318,10 @@ void Checker::initialize(Symbol& variable, const InitializerSyntax& syntax) {
     return;
   }
   Initializer& root = unit.initializers.emplace_back();
-  InitializerResolver(*this, variable.isStatic, root).fill(root, type, syntax);
+  InitializerResolver(*this, variable.isStatic || variable.isConstexpr, root)
+      .fill(root, type, syntax);
   variable.initializer = &root;
+  if (variable.isConstexpr) checkConstexpr(variable, syntax);
   if (type->isComplete) return;
   const uint64_t count = root.value           ? root.value->type->count
                          : root.parts.empty() ? 0

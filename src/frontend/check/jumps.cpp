@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "frontend/check/checker.h"
+#include "frontend/warn/warn.h"
 #include "support/bits.h"
 
 namespace dagcc::frontend {
@@ -66,6 +67,8 @@ Checker::SwitchState Checker::beginSwitch(const Expr* control) {
   control = promote(control);
   if (!control->type->isInteger() && !control->isError())
     control = fail(control->loc, "'switch' needs an integer, not {}", show(control->type));
+  if (control->type->isWide())
+    control = fail(control->loc, "'switch' on {} is not supported", show(control->type));
   return {condition(control), context.protectedScope, context.scope};
 }
 
@@ -106,6 +109,7 @@ const Stmt* Checker::caseLabel(const Expr* low, const Expr* high, const Stmt* pr
 
 const Stmt* Checker::finishSwitch(const SwitchState& state, const Stmt* body, SourceLoc loc) {
   checkDistinct(*this, state.cases, state.value->type->isSigned);
+  warnOfMissingCases(state.value, state.cases, loc, unit.names, diagnostics);
   // Its own cases cannot be jumped to from outside it, but any other label can.
   const bool mayHoldLabel = body->holdsLabel && !function_.labels.empty();
   return make<SwitchStmt>(Stmt{StmtKind::Switch, mayHoldLabel, loc}, state.value, body,
@@ -141,7 +145,7 @@ uint32_t Checker::findLabel(Name name) {
   return entry->second;
 }
 
-const Stmt* Checker::label(Name name, SourceLoc loc) {
+const Stmt* Checker::label(Name name, SourceLoc loc, bool mayBeUnused) {
   const uint32_t index = findLabel(name);
   Label& defined = *function_.labels[index];
   if (defined.loc) {
@@ -149,15 +153,21 @@ const Stmt* Checker::label(Name name, SourceLoc loc) {
         .note(defined.loc, "the earlier definition is here");
   }
   defined.loc = loc;
+  defined.mayBeUnused = mayBeUnused || !diagnostics.warns(Warning::UnusedLabel, loc);
   defined.protectedScope = context.protectedScope;
   defined.scope = context.scope;
+  defined.cleanup = context.cleanup;
   return make<LabelStmt>(Stmt{StmtKind::Label, true, loc}, &defined);
 }
 
-const Stmt* Checker::gotoStatement(Name name, SourceLoc loc) {
+const Label* Checker::jumpTarget(Name name, SourceLoc loc) {
   const uint32_t index = findLabel(name);
   function_.labelUses.push_back({index, loc, context.protectedScope, context.scope, true});
-  return make<LabelStmt>(Stmt{StmtKind::Goto, false, loc}, function_.labels[index]);
+  return function_.labels[index];
+}
+
+const Stmt* Checker::gotoStatement(Name name, SourceLoc loc) {
+  return make<LabelStmt>(Stmt{StmtKind::Goto, false, loc}, jumpTarget(name, loc));
 }
 
 const Stmt* Checker::computedGoto(const Expr* target, SourceLoc loc) {
@@ -175,13 +185,17 @@ const Expr* Checker::labelAddress(Name name, SourceLoc loc) {
   extension(loc, "taking the address of a label");
   const uint32_t index = findLabel(name);
   function_.labelUses.push_back({index, loc, nullptr, nullptr, false});
-  // A label's number is meaningless in another function or in a copy of this one, so forbid
-  // inlining.
+  // A label has one address, so its function must not be copied.
   function_.symbol->attributes =
       (function_.symbol->attributes & ~ir::kAlwaysInline) | ir::kNoInline;
   Label& target = *function_.labels[index];
-  target.isAddressTaken = true;
-  return constant(types.pointerTo(types[TypeKind::Void]), target.address(), loc);
+  if (!target.address) {
+    Symbol* address = newSymbol(SymbolKind::Variable, name, loc, types[TypeKind::Void]);
+    address->isStatic = true;
+    address->labelOf = function_.symbol;
+    target.address = address;
+  }
+  return addressOf(reference(target.address, loc), loc);
 }
 
 void Checker::checkLabelUses() {

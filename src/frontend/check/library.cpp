@@ -44,6 +44,7 @@ const Type* decode(TypeTable& types, char letter) {
 // `size_t`, without `const`, or with `char *` for `void *`.
 bool fitsLetter(TypeTable& types, const Type* declared, char letter) {
   const Type* wanted = decode(types, letter);
+  if (letter == 'V') return declared->isRecord();
   if (letter == 'z') return declared->isInteger() && declared->size == wanted->size;
   if (!wanted->isPointer()) return declared->kind == wanted->kind;
   return declared->isPointer() &&
@@ -62,15 +63,28 @@ bool fitsPrototype(TypeTable& types, const Type* declared, std::string_view prot
 
 }  // namespace
 
+const ir::LibraryFunction* longDoubleFormOf(std::string_view name) {
+  if (!name.ends_with('l')) return nullptr;
+  const ir::LibraryFunction* plain = ir::findLibraryFunction(name.substr(0, name.size() - 1));
+  return plain && plain->prototype.find('d', 1) != std::string::npos ? plain : nullptr;
+}
+
 const Type* Checker::libraryType(std::string_view name) {
   const ir::LibraryFunction* known = ir::findLibraryFunction(name);
+  const bool isLong = !known;
+  if (isLong) known = longDoubleFormOf(name);
   if (!known) return nullptr;
+  const auto typeOf = [&](char letter) {
+    return letter == 'V'             ? vaList_
+           : isLong && letter == 'd' ? types[TypeKind::LongDouble]
+                                     : decode(types, letter);
+  };
   const std::string_view prototype = known->prototype;
   SmallVector<const Type*> parameters;
   for (const char letter : prototype.substr(1)) {
-    if (letter != '.') parameters.push_back(decode(types, letter));
+    if (letter != '.') parameters.push_back(typeOf(letter));
   }
-  return types.function(decode(types, prototype[0]), parameters, prototype.ends_with('.'));
+  return types.function(typeOf(prototype[0]), parameters, prototype.ends_with('.'));
 }
 
 bool Checker::isLibraryName(std::string_view name) const {
@@ -100,6 +114,8 @@ void Checker::recognizeLibraryFunction(Symbol& function) {
   if (!function.type->hasPrototype && known->prototype.ends_with('.'))
     function.type = libraryType(name);
   if ((known->traits & ir::kNeverReturns) != 0) function.attributes |= ir::kNoReturn;
+  if ((known->traits & (ir::kComputes | ir::kReadsArguments | ir::kSetsErrno)) != 0)
+    function.attributes |= ir::kNoUnwind;
   for (const auto& [primitiveName, primitive] : kPrimitives) {
     if (name == primitiveName) function.builtin = primitive;
   }

@@ -3,6 +3,7 @@
 // Source text is UTF-8. A plain string keeps its bytes as they are, whatever they encode.
 #include <cmath>
 #include <cstdlib>
+#include <limits>
 
 #include "frontend/check/checker.h"
 #include "frontend/check/fold.h"
@@ -32,28 +33,28 @@ bool consumeAny(std::string_view& text, std::initializer_list<std::string_view> 
 }
 
 const Expr* badSuffix(Checker& checker, std::string_view suffix, SourceLoc loc) {
-  if (suffix.size() <= 3 && suffix.find_first_of("ijIJ") != std::string_view::npos &&
-      suffix.find_first_not_of("ijIJfFlLuU") == std::string_view::npos)
-    return checker.fail(loc, "imaginary constants are not supported");
   return checker.fail(loc, "invalid suffix '{}' on a number", suffix);
 }
 
 const Expr* floatingNumber(Checker& checker, std::string_view text, bool isHex, SourceLoc loc) {
   const std::string terminated(text);
   char* end = nullptr;
-  double value = std::strtod(terminated.c_str(), &end);
+  const double value = std::strtod(terminated.c_str(), &end);
   const std::string_view suffix(end);
-  if (suffix.size() > 1 || (!suffix.empty() && lower(suffix[0]) != 'f' && lower(suffix[0]) != 'l'))
-    return badSuffix(checker, suffix, loc);
+  std::string lowered(suffix);
+  if (!lowered.empty()) lowered[0] = lower(lowered[0]);
+  const Type* type = floatingTypeFor(checker.types, lowered);
+  if (!type) return badSuffix(checker, suffix, loc);
   if (isHex && text.find_first_of("pP") == std::string_view::npos)
     return checker.fail(loc, "a hexadecimal floating constant needs an exponent");
-  const TypeKind usual = checker.options.floatConstants ? Float : Double;
-  const TypeKind kind = suffix.empty() ? usual : lower(suffix[0]) == 'f' ? Float : LongDouble;
-  if (kind == Float) value = std::strtof(terminated.c_str(), nullptr);
-  const Type* type = checker.types[kind];
-  if (std::isinf(value))
+  if (suffix.empty() && checker.options.floatConstants) type = checker.types[Float];
+  // Each is read in its own precision, since rounding twice may give another value.
+  const Quad rounded = type->isWide()    ? parseQuad(terminated.c_str(), nullptr)
+                       : type->is(Float) ? std::strtof(terminated.c_str(), nullptr)
+                                         : value;
+  if (rounded == std::numeric_limits<double>::infinity())
     checker.diagnostics.warning(loc, "this constant is too large for {}", checker.show(type));
-  return checker.real(type, value, loc);
+  return checker.realConstant(type, rounded, loc);
 }
 
 const Expr* integerNumber(Checker& checker, std::string_view text, unsigned base, SourceLoc loc) {
@@ -218,7 +219,8 @@ const Expr* Checker::constant(const Type* type, uint64_t bits, SourceLoc loc, co
 const Expr* Checker::integer(int value, SourceLoc loc) { return constant(types[Int], value, loc); }
 
 const Expr* Checker::real(const Type* type, double value, SourceLoc loc) {
-  return constant(type, std::bit_cast<uint64_t>(value), loc);
+  return type->isWide() ? realConstant(type, value, loc)
+                        : constant(type, std::bit_cast<uint64_t>(value), loc);
 }
 
 const Expr* Checker::number(const Token& token) {
@@ -228,6 +230,15 @@ const Expr* Checker::number(const Token& token) {
     withoutSeparators = text;
     std::erase(withoutSeparators, '\'');
     text = withoutSeparators;
+  }
+  // GNU C: an `i` or a `j` in the suffix makes it imaginary.
+  if (const size_t mark = text.find_first_of("ijIJ");
+      mark != std::string_view::npos && mark + 5 >= text.size() &&
+      text.find_first_not_of("fFlLuU123468x", mark + 1) == std::string_view::npos) {
+    Token real = token;
+    real.text = unit.names.intern(std::string(text).erase(mark, 1));
+    extension(token.loc, "imaginary constants");
+    return imaginary(number(real));
   }
   const char marker = text.size() > 2 && text[0] == '0' ? lower(text[1]) : '\0';
   const bool isHex = marker == 'x';
@@ -267,6 +278,10 @@ const Expr* Checker::string(std::span<const Token> tokens) {
     prefix = own;
   }
   const Type* unit = unitType(*this, prefix);
+  if (prefix == "u8" && options.standard >= Standard::C23) unit = types[UChar];
+  // As in GCC, this warning works by making the characters `const`.
+  if (diagnostics.warningSettings().isOn(Warning::WriteStrings))
+    unit = types.qualified(unit, kConst);
   Decoder decoder(*this, unit);
   for (const Token& token : tokens) decoder.add(token);
   decoder.addUnit(0);

@@ -38,11 +38,17 @@ const Expr* undeclared(Checker& checker, Name name, SourceLoc loc, bool isCalled
   if (text.starts_with(kBuiltinPrefix)) {
     const std::string_view plain = text.substr(kBuiltinPrefix.size());
     const Type* type = checker.libraryType(plain);
+    // GCC knows all of the C library. For the rest of it, the program's declaration will do.
+    const Symbol* declared = checker.symbols.find(checker.unit.names.intern(plain));
+    if (!type && declared && declared->is(SymbolKind::Function) &&
+        declared->linkage == Linkage::External)
+      type = declared->type;
     if (!type) return checker.fail(loc, "the builtin '{}' is not supported", text);
     return checker.reference(checker.declareBuiltin(name, type, loc), loc);
   }
   if (text.starts_with("__sync_") || text.starts_with("__atomic_"))
-    return checker.fail(loc, "atomics are not supported: '{}'", text);
+    return checker.fail(loc, "the builtin '{}' is not supported{}", text,
+                        isAtomicBuiltin(text) ? ", except in a call" : "");
   const std::string hint = checker.suggestion(name, false);
   Symbol* symbol = nullptr;
   if (isCalled) {
@@ -83,6 +89,10 @@ const Expr* Checker::identifier(Name name, SourceLoc loc, bool isCalled) {
   if (symbol->is(SymbolKind::Enumerator)) return constant(symbol->type, symbol->value, loc);
   if (symbol->is(SymbolKind::Typedef))
     return fail(loc, "expected an expression, but '{}' names a type", show(name));
+  if (symbol->isRegister && namesStackPointer(symbol->assemblyName))
+    return cast(symbol->type,
+                builtin(Primitive::StackPointer, types.pointerTo(types[TypeKind::Void]), {}, loc),
+                loc);
   return reference(symbol, loc);
 }
 
@@ -140,6 +150,9 @@ const Expr* Checker::subscript(const Expr* base, const Expr* index, SourceLoc lo
     return fail(loc, "cannot subscript {}: it is not an array, a pointer or a vector", show(type));
   if (!index->type->isInteger())
     return fail(index->loc, "a subscript must be an integer, not {}", show(index->type));
+  if (index->type->is(TypeKind::Char) && !asConstant(index))
+    diagnostics.warning(Warning::CharSubscripts, index->loc,
+                        "a subscript of type 'char' may be negative");
   if (type->isPointer()) return dereference(binary(Operator::Add, base, index, loc), loc);
   return make<BinaryExpr>(Expr{.kind = ExprKind::Lane,
                                .isLvalue = base->isLvalue,
@@ -202,6 +215,7 @@ bool Checker::checkModifiable(const Expr* target, SourceLoc loc) {
 const Expr* Checker::assign(const Expr* target, const Expr* source, SourceLoc loc) {
   if (!checkModifiable(target, loc)) return poison(loc);
   source = convertAsIfAssigned(source, target->type, {Purpose::Assigning});
+  if (target->type->has(kAtomic)) return atomicAssign(target, source, loc);
   return makeBinary(ExprKind::Assign, Operator::None, target->type->unqualified, target, source,
                     loc);
 }
@@ -217,8 +231,12 @@ const Expr* Checker::update(Operator op, const Expr* target, const Expr* operand
     return fail(loc, "invalid operands to '{}=': {} and {}", spelling(op), show(type),
                 show(operand->type));
   const Expr* promoted = bitFieldOf(target) ? convert(old, promote(target)->type) : old;
+  // Atomic arithmetic wraps (C17 7.17.7.5p3).
+  const bool trapv =
+      std::exchange(context.code.trapv, context.code.trapv && !target->type->has(kAtomic));
   const Expr* result =
       convertAsIfAssigned(binary(op, promoted, operand, loc), type, {Purpose::Assigning});
+  context.code.trapv = trapv;
   if (result->isError()) return result;
   return make<UpdateExpr>(Expr{.kind = ExprKind::Update, .op = op, .loc = loc, .type = type},
                           target, operand, old, result, yieldsOld);

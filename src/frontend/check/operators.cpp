@@ -41,6 +41,7 @@ const Expr* buildOrFold(Checker& checker, const Operation& it, const Type* resul
   const auto node = [&] {
     return checker.makeBinary(ExprKind::Binary, it.op, result, it.left, it.right, it.loc);
   };
+  if (it.left->type->isWide()) return checker.lowerWide(node());
   const ConstantExpr* left = asConstant(it.left);
   const ConstantExpr* right = asConstant(it.right);
   const auto bits =
@@ -62,7 +63,8 @@ const Expr* arithmetic(Checker& checker, Operation it) {
                          : checker.types.usualArithmeticConversions(it.left->type, it.right->type);
   it.left = checker.convert(it.left, type);
   it.right = checker.convert(it.right, type);
-  return buildOrFold(checker, it, isComparison(it.op) ? checker.types[TypeKind::Int] : type);
+  if (isComparison(it.op)) return buildOrFold(checker, it, checker.types[TypeKind::Int]);
+  return checker.withOverflowRules(buildOrFold(checker, it, type));
 }
 
 const Expr* vectorArithmetic(Checker& checker, Operation it) {
@@ -90,6 +92,9 @@ bool allowsPointerArithmetic(Checker& checker, const Type* pointer, SourceLoc lo
   const Type* element = pointer->element;
   if (element->isVoid() || element->isFunction()) {
     checker.extension(loc, fmt::format("arithmetic on {}", checker.show(pointer)));
+    if (checker.extensionDepth == 0 && !checker.options.pedantic)
+      checker.diagnostics.warning(Warning::PointerArith, loc, "arithmetic on {}",
+                                  checker.show(pointer));
   } else if (!element->isComplete) {
     checker.diagnostics.error(loc, "arithmetic on a pointer to incomplete type {}",
                               checker.show(element));
@@ -142,7 +147,8 @@ const Expr* pointerComparison(Checker& checker, Operation it) {
 }
 
 const Expr* logical(Checker& checker, const Operation& it) {
-  if (!it.left->type->isScalar() || !it.right->type->isScalar()) return invalid(checker, it);
+  const auto isTestable = [](const Expr* e) { return e->type->isScalar() || e->type->isComplex(); };
+  if (!isTestable(it.left) || !isTestable(it.right)) return invalid(checker, it);
   const Expr* left = checker.condition(it.left);
   const Expr* right = checker.condition(it.right);
   if (const ConstantExpr* first = asConstant(left)) {
@@ -184,6 +190,7 @@ const Type* conditionalType(Checker& checker, const Expr* a, const Expr* b, Sour
   const Type* second = b->type;
   if (first->isArithmetic() && second->isArithmetic())
     return checker.types.usualArithmeticConversions(first, second);
+  if (isNumber(first) && isNumber(second)) return checker.commonComplexType(first, second);
   if (first->isVoid() || second->isVoid()) {
     if (first->kind != second->kind) checker.extension(loc, "'?:' with only one void result");
     return checker.types[TypeKind::Void];
@@ -203,6 +210,7 @@ const Expr* Checker::unary(Operator op, const Expr* operand, SourceLoc loc) {
   operand = op == Not ? toRvalue(operand) : promote(operand);
   const Type* type = operand->type;
   if (type->isError()) return operand;
+  if (type->isComplex()) return complexUnary(op, operand, loc);
   const bool isValid = op == Not          ? type->isScalar()
                        : op == Complement ? type->lane()->isInteger()
                                           : type->lane()->isArithmetic();
@@ -214,7 +222,8 @@ const Expr* Checker::unary(Operator op, const Expr* operand, SourceLoc loc) {
                   .loc = loc,
                   .type = op == Not ? types[TypeKind::Int] : type};
   const ConstantExpr* known = asConstant(operand);
-  if (!known) return make<UnaryExpr>(head, operand);
+  if (type->isWide()) return withOverflowRules(lowerWide(make<UnaryExpr>(head, operand)));
+  if (!known) return withOverflowRules(make<UnaryExpr>(head, operand));
   return constant(head.type, foldUnary(op, type, known->bits), loc,
                   known->formula ? make<UnaryExpr>(head, operand) : nullptr,
                   !type->isInteger() || known->isOnlyFolded);
@@ -230,6 +239,8 @@ const Expr* Checker::binary(Operator op, const Expr* left, const Expr* right, So
   if (a->isError() || b->isError()) return poison(loc);
   if (op == LogicalAnd || op == LogicalOr) return logical(*this, it);
   if (a->isArithmetic() && b->isArithmetic()) return arithmetic(*this, it);
+  if (isNumber(a) && isNumber(b) && !needsIntegers(op) && op <= NotEqual)
+    return complexBinary(op, it.left, it.right, loc);
   if (a->isVector() || b->isVector()) return vectorArithmetic(*this, it);
   if (op == Add || op == Subtract) return pointerArithmetic(*this, it);
   return isComparison(op) ? pointerComparison(*this, it) : invalid(*this, it);

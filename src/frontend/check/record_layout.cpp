@@ -8,20 +8,10 @@
 namespace dagcc::frontend {
 namespace {
 
-// The next free bit. Bytes and bits are counted separately so that a huge struct does not overflow.
-struct Position {
-  uint64_t byte = 0;
-  unsigned bit = 0;
-
-  uint64_t end() const { return byte + (bit != 0); }
-  void alignTo(uint64_t align) { *this = {alignUp(end(), align)}; }
-};
-
 uint64_t limited(uint64_t align, const LayoutRequest& request) {
   return request.packLimit ? std::min(align, request.packLimit) : align;
 }
 
-// Both of these return the alignment that the member requires of the enclosing record.
 uint64_t placePlain(Member& member, Position& next, const LayoutRequest& request) {
   const uint64_t natural = member.isPacked ? 1 : member.type->align;
   const uint64_t align = limited(std::max(natural, member.requestedAlign), request);
@@ -76,6 +66,10 @@ void exposeIrregularities(const Tag& tag, const LayoutRequest& request) {
   if (request.align) expose(tag.type(), Aligned, tag.loc);
   for (const Member& member : tag.members) {
     if (member.isPacked || request.packLimit) expose(tag.type(), Packed, member.loc);
+    // The IR does not know that such a member needs more alignment than its parts.
+    if (member.type->innermost()->isPair() && member.type->align > 8)
+      expose(tag.type(), Aligned, member.loc);
+    if (member.type->has(kAtomic)) expose(tag.type(), Aligned, member.loc);
     if (member.isBitField) expose(tag.type(), BitField, member.loc);
     if (member.requestedAlign || member.type->innermost()->hasOwnAlign || member.type->hasOwnAlign)
       expose(tag.type(), Aligned, member.loc);
@@ -86,16 +80,19 @@ void exposeIrregularities(const Tag& tag, const LayoutRequest& request) {
 
 }  // namespace
 
+uint64_t placeMember(Member& member, Position& next, const LayoutRequest& request) {
+  member.isPacked |= request.isPacked;
+  return (member.isBitField ? placeBitField : placePlain)(member, next, request);
+}
+
 void layOut(Tag& tag, const LayoutRequest& request, const ir::TargetInfo& target) {
   Position next;
   uint64_t size = 0;
   uint32_t index = 0;
   for (Member& member : tag.members) {
     member.index = index++;
-    member.isPacked |= request.isPacked;
     if (tag.kind == TagKind::Union) next = {};
-    const uint64_t align = member.isBitField ? placeBitField(member, next, request)
-                                             : placePlain(member, next, request);
+    const uint64_t align = placeMember(member, next, request);
     if (!member.isPadding() || target.unnamedBitFieldsAlign)
       tag.memberAlign = std::max(tag.memberAlign, align);
     size = std::max(size, next.end());

@@ -88,6 +88,7 @@ void Checker::finishFunction(StmtList statements, SourceLoc end) {
   function_.body->statements = unit.arena.copy(statements);
   function_.body->end = end;
   if (!hasErrors()) {
+    warnOfUnusedLabels();
     reportUnused(function_.firstWatched);
     std::swap(flowWarnings, diagnostics.warningSettings());
     warnOfFlow(*function_.symbol, unit.names, diagnostics);

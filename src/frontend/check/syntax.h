@@ -22,19 +22,22 @@ struct Attributes {
   FormatUse format;
   Availability availability;
   RareAttributes rare;
-  uint16_t forIr = 0;  // A mask of ir::Attribute.
+  ir::AttributeSet forIr = 0;
   SourceLoc alignasLoc;
 };
 
 enum class StorageClass : uint8_t { None, Typedef, Extern, Static, Auto, Register };
 
 struct Specifiers {
-  const Type* type = nullptr;  // None for `__auto_type`.
+  const Type* type = nullptr;  // None if it is inferred.
   SourceLoc loc;
   StorageClass storage = StorageClass::None;
   uint8_t qualifiers = 0;
   bool isInline = false;
   bool isNoreturn = false;
+  bool isThreadLocal = false;
+  bool isConstexpr = false;
+  bool hasAuto = false;      // In C23, where it may also ask for the type to be inferred.
   bool declaresTag = false;  // If so, the declaration needs no declarator.
   bool endsEarly = false;    // Another declaration seems to follow, with no semicolon between.
   Attributes attributes;
@@ -94,6 +97,9 @@ struct AsmOperandSyntax {
 struct AsmSyntax {
   SourceLoc loc;
   bool isVolatile = false;
+  bool isBasic = false;  // It has no colon, so a `%` in its template means nothing.
+  std::string text;
+  std::vector<std::pair<Name, SourceLoc>> labels;
   std::vector<AsmOperandSyntax> outputs, inputs;
   std::vector<Name> clobbers;
 };

@@ -31,6 +31,9 @@ uint8_t bitFieldWidth(Checker& checker, const Member& member, const Expr* given)
   if (!member.type->isInteger()) {
     checker.diagnostics.error(member.loc, "a bit-field must have an integer type, not {}",
                               checker.show(member.type));
+  } else if (member.type->isWide() || member.type->has(kAtomic)) {
+    checker.diagnostics.error(member.loc, "a bit-field of type {} is not supported",
+                              checker.show(member.type));
   } else if (width->bits > most) {
     checker.diagnostics.error(given->loc, "the width of a bit-field of {} must be from 0 to {}",
                               checker.show(member.type), most);
@@ -88,7 +91,8 @@ Tag& Checker::referToTag(TagKind kind, Name name, SourceLoc loc, bool isDeclarat
     checkKind(*this, *known->type->tag, kind, loc);
     return *known->type->tag;
   }
-  if (kind == TagKind::Enum) extension(loc, "an enum to be used before it is defined");
+  if (kind == TagKind::Enum && !isDeclaration)
+    extension(loc, "an enum to be used before it is defined");
   if (prototypeDepth > 0) {
     diagnostics.warning(loc, "'{} {}' is declared in a parameter list, and is unknown outside it",
                         keywordOf(kind), show(name));
@@ -118,8 +122,9 @@ void Checker::addMember(Tag& record, const Declarator& declarator, const Expr* w
                 .requestedAlign = declarator.attributes.align,
                 .isPacked = declarator.attributes.isPacked,
                 .isBitField = width != nullptr};
-  if (member.type->isVariablyModified) {
-    member.type = fail(member.loc, "members of variable size are not supported")->type;
+  if (member.type->isVariablyModified && prototypeDepth > 0) {
+    member.type =
+        fail(member.loc, "a member of variable size in a parameter list is not supported")->type;
   } else if (!member.type->isComplete && !member.type->isArray()) {
     member.type = fail(member.loc, "member '{}' cannot have {} type {}", show(member.name),
                        member.type->isFunction() ? "function" : "incomplete", show(member.type))
@@ -145,7 +150,10 @@ void Checker::finishRecord(Tag& record, const Attributes& attributes, uint64_t p
     member.type = fail(member.loc, "{} is too large", show(record.type()))->type;
   }
   record.mayAlias = attributes.mayAlias;
-  layOut(record, {attributes.isPacked, attributes.align, packLimit}, unit.target);
+  const LayoutRequest request{attributes.isPacked, attributes.align, packLimit};
+  const auto isVariable = [](const Member& member) { return member.type->isVariablyModified; };
+  std::ranges::any_of(record.members, isVariable) ? layOutVariableRecord(record, request)
+                                                  : layOut(record, request, unit.target);
   checkComplexity(record.type(), record.loc);
   if (attributes.isTransparent) makeTransparent(record.type(), record.loc);
 }
@@ -162,7 +170,23 @@ void Checker::makeTransparent(const Type* type, SourceLoc loc) {
   }
 }
 
-Symbol* Checker::addEnumerator(Name name, SourceLoc loc, const Expr* given,
+// C23 6.7.3.3: the enum is complete at once, and its enumerators have its type.
+void Checker::fixUnderlyingType(Tag& tag, const Type* type, SourceLoc loc) {
+  if (type->isError()) return;
+  if (options.standard < Standard::C23)
+    extension(loc, "an enum with a fixed underlying type before C23");
+  if (!type->isInteger() || type->tag || type->isWide()) {
+    diagnostics.error(loc, "the underlying type of an enum cannot be {}", show(type));
+  } else if (tag.type()->isComplete && (!tag.hasFixedType || tag.type()->kind != type->kind)) {
+    diagnostics.error(loc, "{} was declared with another underlying type", show(tag.type()))
+        .note(tag.loc, "the earlier declaration is here");
+  } else {
+    tag.hasFixedType = true;
+    TypeTable::completeEnum(tag, types[type->kind]);
+  }
+}
+
+Symbol* Checker::addEnumerator(const Tag& tag, Name name, SourceLoc loc, const Expr* given,
                                const Symbol* previous) {
   Symbol* enumerator = newSymbol(SymbolKind::Enumerator, name, loc, types[TypeKind::Int]);
   if (const ConstantExpr* known =
@@ -175,7 +199,12 @@ Symbol* Checker::addEnumerator(Name name, SourceLoc loc, const Expr* given,
     if (!isNegative(previous) && (enumerator->value == 0 || isNegative(enumerator)))
       diagnostics.error(loc, "the value of '{}' is too large for any integer type", show(name));
   }
-  if (fits(enumerator, types[TypeKind::Int])) {
+  if (tag.hasFixedType) {
+    if (!fits(enumerator, tag.type()) || (tag.type()->is(TypeKind::Bool) && enumerator->value > 1))
+      diagnostics.error(loc, "the value of '{}' does not fit {}", show(name),
+                        show(types[tag.type()->kind]));
+    enumerator->type = tag.type();
+  } else if (fits(enumerator, types[TypeKind::Int])) {
     enumerator->type = types[TypeKind::Int];
   } else if (options.standard < Standard::C23) {
     extension(loc, "an enumerator outside the range of 'int'");
@@ -187,8 +216,13 @@ Symbol* Checker::addEnumerator(Name name, SourceLoc loc, const Expr* given,
 // As in GCC: unsigned unless a value is negative, and as wide as `int` unless packed or too narrow.
 void Checker::finishEnum(Tag& tag, std::span<Symbol* const> enumerators,
                          const Attributes& attributes) {
+  tag.enumerators = unit.arena.copy(enumerators);
+  if (tag.hasFixedType) return;
   const bool isSigned = std::ranges::any_of(enumerators, isNegative);
-  unsigned bytes = attributes.modeBytes ? attributes.modeBytes : attributes.isPacked ? 1 : 4;
+  const bool isShort = attributes.isPacked || unit.target.options.shortEnums;
+  unsigned bytes = attributes.modeBytes ? std::min<unsigned>(attributes.modeBytes, 8)
+                   : isShort            ? 1
+                                        : 4;
   for (const Symbol* enumerator : enumerators) {
     while (bytes < 8 && !fits(enumerator, types.integer(bytes, isSigned))) bytes *= 2;
   }

@@ -17,7 +17,8 @@ ir::Shape shapeOf(const Type* type) {
 // `field` says where `type` lies, and what is around it.
 void flatten(const Type* type, ir::AbiField field, ir::AbiAggregate& into) {
   const uint64_t start = field.offset;
-  if (type->isArray() && type->count > 0) {
+  field.isInComplex = field.isInComplex || type->isComplex();
+  if ((type->isArray() || type->isComplex()) && type->count > 0) {
     for (uint64_t i = 0; i < (type->size == 0 ? 1 : type->count); ++i) {
       field.offset = start + i * type->element->size;
       flatten(type->element, field, into);
@@ -46,10 +47,14 @@ ir::Extension extensionOf(const Type* type) {
   return type->isSigned ? ir::Extension::Sign : ir::Extension::Zero;
 }
 
-bool isAggregate(const Type* type) { return type->isRecord() || type->isVector(); }
+bool isAggregate(const Type* type) {
+  return type->isRecord() || type->isVector() || type->isPair();
+}
 
 ir::AbiAggregate describeAggregate(const Type* type) {
-  ir::AbiAggregate aggregate{.size = type->size, .isVector = type->isVector()};
+  ir::AbiAggregate aggregate{
+      .size = type->size, .isVector = type->isVector(), .isComplex = type->isComplex()};
+  if (type->isPair()) aggregate.align = type->isComplex() ? type->element->size : type->size;
   if (type->isRecord()) {
     aggregate.align = type->tag->memberAlign;
     for (const Member& member : type->tag->members) {
@@ -108,6 +113,7 @@ Passed Abi::classify(const ir::AbiClassifier& classifier, const Type* type, AbiR
                    .byValue = lower_(type),
                    .align = passing.align != 0 ? passing.align : static_cast<uint32_t>(abi.align)};
       break;
+    case Passing::IndirectPieces: parameter.type = module_.types.array(ir::kPtr, 2); break;
     case Passing::Indirect:
       if (role == AbiRole::Result)
         parameter = {.type = ir::kPtr, .structReturn = lower_(type), .align = align};

@@ -86,9 +86,38 @@ ir::ValueId FunctionEmitter::builtin(const BuiltinExpr& expr) {
     case Primitive::MemSet: return blockOperation(expr);
     case Primitive::Shuffle:
     case Primitive::DynamicShuffle: return shuffle(expr);
+    case Primitive::Complex: {
+      const ValueId real = operand();
+      return pairOf(lower_(expr.type), real, value(expr.arguments[1]));
+    }
+    case Primitive::StackPointer: return build_.add({.op = Op::StackSave, .type = ir::kPtr}, {});
     case Primitive::Trap: build_.add({.op = Op::Trap}, {}); [[fallthrough]];
-    default: abandonBlock(); return {};
+    case Primitive::Unreachable: abandonBlock(); return {};
+    default: break;
   }
+  if (expr.builtin < Primitive::AtomicLoad) return intrinsic(expr);
+  const Place result = atomicOperation(expr);
+  return expr.type->isVoid() ? ValueId() : load(result);
+}
+
+ir::ValueId FunctionEmitter::intrinsic(const BuiltinExpr& expr) {
+  using enum ir::Intrinsic;
+  constexpr ir::Intrinsic kInOrder[] = {
+      IsConstant,         ObjectSize,    SubobjectSize, ArgumentPack,
+      ArgumentPackLength, ReturnAddress, FrameAddress,  ThreadPointer,
+      Prefetch,           SetJump,       LongJump};
+  const ir::Intrinsic which =
+      kInOrder[static_cast<size_t>(expr.builtin) - static_cast<size_t>(Primitive::IsConstant)];
+  SmallVector<ValueId> arguments;
+  for (const Expr* argument : expr.arguments) {
+    const bool isFlag = argument->type->is(TypeKind::Bool) && which != IsConstant;
+    arguments.push_back(isFlag ? truth(argument) : value(argument));
+  }
+  build_.loc = expr.loc;
+  const ValueId result = callIntrinsic(
+      module_, build_, which, which == IsConstant ? ir::kI1 : lower_(expr.type), arguments);
+  if (which == LongJump) abandonBlock();
+  return which == IsConstant ? resize(result, ir::kI32, false) : result;
 }
 
 ir::ValueId FunctionEmitter::blockOperation(const BuiltinExpr& expr) {

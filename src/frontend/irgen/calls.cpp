@@ -16,20 +16,6 @@ const Symbol* functionNamedBy(const Expr* callee) {
   return operandOf(callee)->as<SymbolExpr>().symbol;
 }
 
-bool involvesLongDouble(const Type* type) {
-  while (type->isPointer() || type->isArray()) type = type->element;
-  return type->is(TypeKind::LongDouble);
-}
-
-bool hasNarrowLongDoubleVariant(std::string_view symbol) {
-  constexpr std::string_view kFormatters[] = {
-      "printf",   "fprintf", "dprintf", "sprintf", "snprintf", "asprintf", "wprintf", "fwprintf",
-      "swprintf", "scanf",   "fscanf",  "sscanf",  "wscanf",   "fwscanf",  "swscanf"};
-  constexpr std::string_view kC99 = "__isoc99_";
-  if (symbol.starts_with(kC99)) symbol.remove_prefix(kC99.size());
-  return std::ranges::count(kFormatters, symbol) != 0;
-}
-
 // Calls `visit(offset, bytes)` for accesses of 4, 2 and 1 bytes that cover `size`, less than 8.
 template <class Visit>
 void forEachNarrowAccess(uint64_t size, Visit visit) {
@@ -87,7 +73,7 @@ void FunctionEmitter::storePieces(ValueId pieces, const Passed& passed, const Pl
   }
 }
 
-// A struct where it is, or a vector in a temporary.
+// A struct where it is, or any other value in a temporary.
 Place FunctionEmitter::inMemory(const Expr* expr) {
   if (expr->type->isRecord()) return place(expr);
   const Place held = temporary(expr->type);
@@ -147,8 +133,9 @@ void FunctionEmitter::returnFrom(const Expr* result) {
   } else {
     given = argument(result, result_);
   }
+  runCleanupsBeyond(nullptr);
   build_.loc = loc;
-  build_.ret(given);
+  if (isLive_) build_.ret(given);
   isLive_ = false;
 }
 
@@ -166,32 +153,18 @@ ir::ValueId FunctionEmitter::argument(const Expr* expr, const Passed& passed) {
   }
   const Place own = temporary(expr->type);
   evaluateInto(expr, own);
-  return own.address;
+  if (passed.kind == Passing::Indirect) return own.address;
+  return pairOf(passed.parameter.type, own.address, elementOf(own, 1).address);
 }
 
-// The address to call. Where the platform's `long double` is wider than ours, a call that passes
-// one goes to the variant of the function that glibc keeps for that, or else gets a warning.
-ir::ValueId FunctionEmitter::calleeOf(const CallExpr& expr) {
-  const Symbol* named = functionNamedBy(expr.callee);
-  const ValueId callee = named ? function_.global(unit_.callee(*named)) : value(expr.callee);
-  if (module_.target.longDouble == ir::FloatFormat::Binary64 || !named || named->isDefined ||
-      (!involvesLongDouble(expr.type) &&
-       std::ranges::none_of(expr.arguments, involvesLongDouble, &Expr::type)))
-    return callee;
-  const ir::GlobalId original = unit_.global(*named);
-  if (!hasNarrowLongDoubleVariant(module_.nameOf(original))) {
-    unit_.diagnostics.warning(
-        expr.loc,
-        "'long double' is 'double' here, but is wider to '{}' if another compiler built it",
-        module_.names[named->name]);
-    return callee;
-  }
-  const Name name = module_.names.intern(fmt::format("__nldbl_{}", module_.nameOf(original)));
-  ir::GlobalId variant = module_.find(name);
-  if (!variant)
-    variant =
-        module_.add({.name = name, .loc = named->loc, .signature = module_[original].signature});
-  return function_.global(variant);
+// Calls a routine of the run-time library, which takes these values of the IR as they are.
+ir::ValueId FunctionEmitter::callRoutine(std::string_view name, TypeId result,
+                                         std::span<const ValueId> arguments) {
+  ir::Signature shape{.result = {result}, .namedCount = static_cast<uint32_t>(arguments.size())};
+  for (const ValueId argument : arguments) shape.parameters.push_back({typeOf(argument)});
+  const ir::SignatureId signature = module_.signature(shape);
+  return build_.call(module_, signature, function_.global(unit_.routine(name, signature)),
+                     arguments);
 }
 
 // A struct result goes to `resultPlace`; any other is returned.
@@ -199,7 +172,8 @@ ir::ValueId FunctionEmitter::call(const CallExpr& expr, const Place* resultPlace
   const Type* type = expr.callee->type->element;
   const CallPlan plan =
       unit_.abi.plan(type, expr.arguments.subspan(type->parameters.size()), expr.loc);
-  const ValueId callee = calleeOf(expr);
+  const Symbol* named = functionNamedBy(expr.callee);
+  const ValueId callee = named ? function_.global(unit_.callee(*named)) : value(expr.callee);
   Place result;
   if (plan.result.kind != Passing::Direct)
     result = resultPlace ? *resultPlace : temporary(expr.type);
@@ -217,9 +191,10 @@ ir::ValueId FunctionEmitter::call(const CallExpr& expr, const Place* resultPlace
   }
   build_.loc = expr.loc;
   const ValueId returned = build_.call(module_, unit_.abi.signature(type, plan), callee, arguments);
-  if (const Symbol* named = functionNamedBy(expr.callee)) {
-    if (named->attributes & ir::kNoReturn) abandonBlock();
-  }
+  const ir::AttributeSet attributes = named ? named->attributes : 0;
+  if (cleanup_ && unit_.options.exceptions && (attributes & ir::kNoUnwind) == 0)
+    addLandingPad(returned);
+  if (attributes & ir::kNoReturn) abandonBlock();
   if (plan.result.kind == Passing::Direct)
     return expr.type->isFloating() ? pinned(returned) : returned;
   if (plan.result.kind == Passing::Pieces && !plan.result.isOmitted())
@@ -227,15 +202,30 @@ ir::ValueId FunctionEmitter::call(const CallExpr& expr, const Place* resultPlace
   return resultPlace ? ValueId() : load(result);
 }
 
-// Advances the list, and gives the place of the argument that it stepped over.
 Place FunctionEmitter::variadicArgument(const BuiltinExpr& expr) {
-  const ir::TargetInfo& target = module_.target;
   const Type* type = expr.type->unqualified;
-  const Passed passed = unit_.abi.classify({target, true}, type, ir::AbiRole::Unnamed, expr.loc);
-  const Type* listType = expr.arguments[0]->type->element;
-  const Place list{pointer(expr.arguments[0]), listType};
+  const Passed passed =
+      unit_.abi.classify({module_.target, true}, type, ir::AbiRole::Unnamed, expr.loc);
+  const Place list{pointer(expr.arguments[0]), expr.arguments[0]->type->element};
   build_.loc = expr.loc;
   if (passed.isOmitted()) return temporary(type);
+  // The parts of a complex number may be two arguments, which need not be saved side by side.
+  const bool isSplit = type->isComplex() &&
+                       module_.target.vaList == ir::VaListStyle::BaseAndOffset &&
+                       function_.types()[passed.parameter.type].count == 2;
+  if (!isSplit) return stepOver(list, type, passed);
+  const Passed part{passed.kind == Passing::IndirectPieces ? Passing::Indirect : Passing::Direct,
+                    {module_.types[passed.parameter.type].element}};
+  const Place whole = temporary(type);
+  for (const uint64_t i : {0, 1})
+    store(load(stepOver(list, type->element, part)), elementOf(whole, i));
+  return whole;
+}
+
+// Advances the list, and gives the place of the argument that it stepped over.
+Place FunctionEmitter::stepOver(const Place& list, const Type* type, const Passed& passed) {
+  const ir::TargetInfo& target = module_.target;
+  const Type* listType = list.type;
   const auto [slotBytes, slotAlign] = variadicSlotOf(module_, passed.parameter);
   const Place first = memberOf(list, listType->tag->members[0]);
   Pointer slot{load(first), target.wordBytes, true};
@@ -252,7 +242,7 @@ Place FunctionEmitter::variadicArgument(const BuiltinExpr& expr) {
     const Place counter = memberOf(list, listType->tag->members[1]);
     ValueId offset = load(counter);
     store(build_.binary(Op::Add, offset, build_.constant(ir::kI32, slotBytes)), counter);
-    if (type->isFloating()) {
+    if (type->isFloating() && passed.kind == Passing::Direct) {
       const ValueId saveBytes = build_.constant(ir::kI32, target.floatSaveBytes);
       const ValueId wasInRegister = build_.compare(ir::Predicate::SLt, offset, saveBytes);
       offset = build_.select(wasInRegister, build_.binary(Op::Sub, offset, saveBytes), offset);

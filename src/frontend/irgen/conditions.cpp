@@ -119,6 +119,9 @@ ir::ValueId FunctionEmitter::truth(const Expr* expr, bool isNegated) {
 }
 
 ir::ValueId FunctionEmitter::isNonzero(ValueId value, const Type* type, bool isNegated) {
+  if (type->isWide())
+    return wideBinary(isNegated ? Operator::Equal : Operator::NotEqual, type, value,
+                      pairOf(typeOf(value), word(0), word(0)));
   if (const auto bits = function_.constantBits(value); bits && !type->isFloating())
     return build_.constant(ir::kI1, (*bits != 0) != isNegated);
   return build_.compare(predicateOf(isNegated ? Operator::Equal : Operator::NotEqual, type), value,
@@ -131,6 +134,10 @@ ir::ValueId FunctionEmitter::comparison(const BinaryExpr& expr, bool isNegated) 
   Predicate predicate = predicateOf(expr.op, expr.left->type->lane());
   if (isNegated) predicate = ir::negated(predicate);
   build_.loc = expr.loc;
+  if (expr.left->type->isWide()) {
+    const ValueId holds = wideBinary(expr.op, expr.left->type, left, right);
+    return isNegated ? build_.binary(ir::Op::Xor, holds, build_.constant(ir::kI1, 1)) : holds;
+  }
   if (has(predicate, ir::kOnIntegers)) return build_.compare(predicate, left, right);
   const ValueId test = build_.compare(predicate, pinned(left), right);
   if (options_.fastMath) build_.function[test].flags = ir::kFastMath;

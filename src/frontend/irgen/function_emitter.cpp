@@ -23,7 +23,8 @@ FunctionEmitter::FunctionEmitter(UnitEmitter& unit, const Symbol& symbol, ir::Gl
 void FunctionEmitter::emit() {
   for (const Label* label : body_.labels)
     labels_.push_back({module_.names[label->name],
-                       label->protectedScope ? label->protectedScope->arraysInScope : 0});
+                       label->protectedScope ? label->protectedScope->arraysInScope : 0, SIZE_MAX,
+                       label->cleanup});
   order_.push_back(function_.addBlock(module_.names.intern("entry")));
   build_.moveToEnd(order_.back());
   build_.loc = symbol_.loc;
@@ -33,6 +34,7 @@ void FunctionEmitter::emit() {
   if (isLive_) returnFrom(nullptr);
   closeRestrictScopes(0);
   dispatchComputedGotos();
+  emitLandingPads();
   removeUnreachableBlocks();
   applyRestrictScopes();
 }

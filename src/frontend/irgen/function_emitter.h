@@ -50,7 +50,8 @@ class FunctionEmitter {
   struct Target {
     std::string_view name;
     size_t arraysInScope = 0;
-    size_t scopeDepth = SIZE_MAX;  // A jump here ends the scopes beyond this many.
+    size_t scopeDepth = SIZE_MAX;      // A jump here ends the scopes beyond this many.
+    const Cleanup* cleanup = nullptr;  // The innermost that is in scope there.
     BlockId block;
   };
   // A C block scope that is being emitted.
@@ -60,10 +61,12 @@ class FunctionEmitter {
     size_t arraysOutside;
     CodeOptions optionsOutside;
     ir::ScopeSet restrictsOutside;
+    const Cleanup* cleanupOutside;
   };
-  // The switch that implements all computed gotos within one ProtectedScope.
+  // The indirect branch to the labels of one ProtectedScope.
   struct Dispatch {
     const ProtectedScope* protectedScope;
+    std::vector<const Label*> labels;
     std::vector<ValueId> savedStacks;
     Target target{"goto"};
   };
@@ -79,7 +82,9 @@ class FunctionEmitter {
   ValueId allocate(TypeId type, uint64_t align, Name name);
   ValueId word(uint64_t value) { return build_.constant(word_, value); }
   TypeId typeOf(ValueId value) const { return function_[value].type; }
-  Target target(std::string_view name) const { return {name, savedStacks_.size(), scopes_.size()}; }
+  Target target(std::string_view name) const {
+    return {name, savedStacks_.size(), scopes_.size(), cleanup_};
+  }
 
   // lifetimes.cpp
   void enterScope(const BlockScope* source, StmtList items);
@@ -105,16 +110,28 @@ class FunctionEmitter {
   void switchStatement(const SwitchStmt& stmt);
   void dispatch(const SwitchStmt& stmt, std::vector<Target>& cases, Target& otherwise);
   void gotoStatement(const Label& label);
+
+  // computed_goto.cpp
+  Dispatch* dispatchFrom(const ProtectedScope* scope);
+  void jumpToDispatch(Dispatch& dispatch);
   void computedGoto(const ComputedGotoStmt& stmt);
+  void emitDispatch(Dispatch& dispatch);
   void dispatchComputedGotos();
+
+  // cleanups.cpp
+  void runCleanupsBeyond(const Cleanup* kept);
+  void addLandingPad(ValueId call);
+  void emitLandingPads();
 
   // inline_asm.cpp
   struct AsmCall;
   std::string_view registerConstraintFor(TypeId type) const;
-  ValueId callAsm(const AsmCall& call, bool hasSideEffects);
+  ValueId callAsm(const AsmCall& call, bool hasSideEffects, std::string_view text = {});
+  void compilerBarrier();
   ValueId withSameBits(ValueId bits, const Type* from, const Type* to);
   void addAsmInput(AsmCall& call, const AsmOperand& input, std::span<const Place> outputs);
   void inlineAsm(const AsmStmt& stmt);
+  void jumpFromAsm(const AsmStmt& stmt, ValueId choice);
   ValueId pinned(ValueId value);
 
   // conditions.cpp
@@ -148,6 +165,7 @@ class FunctionEmitter {
 
   // places.cpp
   Place place(const Expr* expr);
+  Place placeOfValue(const Expr* expr);
   Pointer pointer(const Expr* expr);
   Pointer pointerAdd(const BinaryExpr& expr);
   Place variable(const Symbol& symbol);
@@ -170,7 +188,8 @@ class FunctionEmitter {
   ValueId extractBits(ValueId bits, unsigned first, unsigned width, bool isSigned);
 
   // locals.cpp
-  void declare(const Symbol& variable);
+  void declare(const DeclarationStmt& stmt);
+  void fillUninitialized(const Symbol& variable);
   void initialize(const Symbol& variable);
   void initializeParts(const Place& to, const Initializer& initializer, bool isZeroed);
   ValueId vectorOf(const Type* type, const Initializer& initializer);
@@ -189,7 +208,8 @@ class FunctionEmitter {
   Place inMemory(const Expr* expr);
   ValueId loadPieces(const Place& from, const Passed& passed);
   void storePieces(ValueId pieces, const Passed& passed, const Place& to);
-  ValueId calleeOf(const CallExpr& expr);
+  ValueId callRoutine(std::string_view name, TypeId result, std::span<const ValueId> arguments);
+  Place stepOver(const Place& list, const Type* type, const Passed& passed);
   Place variadicArgument(const BuiltinExpr& expr);
 
   // builtins.cpp
@@ -197,6 +217,20 @@ class FunctionEmitter {
   ValueId blockOperation(const BuiltinExpr& expr);
   ValueId checkedArithmetic(const BuiltinExpr& expr);
   ValueId shuffle(const BuiltinExpr& expr);
+  ValueId intrinsic(const BuiltinExpr& expr);
+
+  // wide.cpp: numbers of 128 bits.
+  class WideEmitter;
+  ValueId pairOf(TypeId type, ValueId first, ValueId second);
+  ValueId wideUnary(Operator op, const Type* type, ValueId operand);
+  ValueId wideBinary(Operator op, const Type* type, ValueId left,
+                     ValueId right);  // A comparison gives an i1.
+  ValueId wideConversion(ValueId value, const Type* from, const Type* to);
+
+  // atomics.cpp
+  class AtomicEmitter;
+  Place atomicOperation(const BuiltinExpr& expr);
+  ValueId atomicUpdate(const UpdateExpr& expr);
 
   UnitEmitter& unit_;
   TypeLowering& lower_;
@@ -229,9 +263,11 @@ class FunctionEmitter {
   Target* break_ = nullptr;
   Target* continue_ = nullptr;
   std::vector<Target>* cases_ = nullptr;
-  std::vector<Dispatch> dispatches_;
-  std::unordered_map<const ProtectedScope*, size_t> dispatchOf_;
-  ValueId gotoAddress_;  // The variable through which computed gotos reach their switch.
+  std::vector<Dispatch> dispatches_;  // Those of inner scopes first.
+  ValueId gotoAddress_;  // The variable through which computed gotos reach their branch.
+  const Cleanup* cleanup_ = nullptr;  // The innermost that is in scope.
+  std::vector<std::pair<const Cleanup*, Target>> landingPads_;
+  ValueId exception_;  // The variable that holds it while its cleanups run.
   Passed result_;
   ValueId resultAddress_;
 };

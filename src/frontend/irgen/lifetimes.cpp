@@ -28,7 +28,7 @@ void FunctionEmitter::endLifetimes(std::span<const ValueId> objects) {
 }
 
 void FunctionEmitter::enterScope(const BlockScope* source, StmtList items) {
-  scopes_.push_back({source, {}, savedStacks_.size(), options_, openRestricts_});
+  scopes_.push_back({source, {}, savedStacks_.size(), options_, openRestricts_, cleanup_});
   if (source->isEnteredByJump) return;
   for (const Stmt* item : items) {
     if (!item->is(StmtKind::Declaration)) continue;
@@ -44,7 +44,9 @@ void FunctionEmitter::enterScope(const BlockScope* source, StmtList items) {
 }
 
 void FunctionEmitter::leaveScope() {
+  runCleanupsBeyond(scopes_.back().cleanupOutside);
   const Scope& scope = scopes_.back();
+  cleanup_ = scope.cleanupOutside;
   endLifetimes(scope.objects);
   freeArraysBeyond(scope.arraysOutside);
   savedStacks_.resize(scope.arraysOutside);
@@ -54,6 +56,7 @@ void FunctionEmitter::leaveScope() {
 }
 
 void FunctionEmitter::leaveScopesFor(const Target& target) {
+  runCleanupsBeyond(target.cleanup);
   size_t allowed = kMostEndsPerJump;
   for (size_t depth = scopes_.size(); depth > target.scopeDepth && allowed > 0; --depth) {
     const std::span<const ValueId> objects = scopes_[depth - 1].objects;

@@ -27,6 +27,8 @@ std::string LinkTypes::textOf(const Type* type, bool isBehindPointer) {
     text = textOf(type->element, true) + " *";
   } else if (type->isRecord()) {
     text = tagOf(*type->tag);
+  } else if (type->isComplex()) {
+    text = textOf(type->element) + " _Complex";
   } else {
     const Type plain{.kind = type->kind};
     text = spell(&plain, names_);

@@ -46,14 +46,18 @@ bool coversAll(const Type* type, const Initializer& initializer) {
 
 }  // namespace
 
-void FunctionEmitter::declare(const Symbol& variable) {
+void FunctionEmitter::declare(const DeclarationStmt& stmt) {
+  const Symbol& variable = *stmt.variable;
   if (variable.isStatic) {
     if (variable.attributes & ir::kUsed) unit_.global(variable);
     return;
   }
-  if (variable.initializer) initialize(variable);
-  notePointerVariable(variable);
-  if (variable.initializer) return;
+  if (!variable.type->hasVariableSize && isLive_) {
+    fillUninitialized(variable);
+    if (variable.initializer) initialize(variable);
+  }
+  if (isLive_ || variable.type->hasVariableSize) notePointerVariable(variable);
+  if (stmt.cleanup) cleanup_ = stmt.cleanup;
   const Type* element = variable.type;
   if (!element->hasVariableSize) return;
   if (!isLive_) abandonBlock();
@@ -62,6 +66,19 @@ void FunctionEmitter::declare(const Symbol& variable) {
   const ValueId address = build_.allocate(lower_(element), variable.align(), count);
   function_[address].name = variable.name;
   unit_.addresses[variable.index] = address;
+  fillUninitialized(variable);
+}
+
+// For -ftrivial-auto-var-init. With an initializer only padding is left, and that becomes zero.
+void FunctionEmitter::fillUninitialized(const Symbol& variable) {
+  const std::optional<uint8_t> fill = unit_.options.automaticFill;
+  const Type* type = variable.type;
+  if (!fill || variable.rare.staysUninitialized || (variable.initializer && !type->isAggregate()))
+    return;
+  const bool takesZero = variable.initializer || type->is(TypeKind::Bool);
+  const Place object = this->variable(variable);
+  build_.setMemory(object.address, {object.align}, build_.constant(ir::kI8, takesZero ? 0 : *fill),
+                   sizeOf(type));
 }
 
 void FunctionEmitter::initialize(const Symbol& variable) {
@@ -90,12 +107,13 @@ void FunctionEmitter::initializeParts(const Place& to, const Initializer& initia
     return;
   }
   if (type->isVector()) return store(vectorOf(type, initializer), to);
-  if (type->isScalar()) return store(build_.constant(lower_(type), 0), to);
+  if (type->isScalar() || (type->isComplex() && initializer.parts.empty()))
+    return store(build_.constant(lower_(type), 0), to);
   for (const Initializer& part : initializer.parts) {
     if (isZeroed && (part.value ? isZero(part.value) : part.parts.empty())) continue;
-    initializeParts(
-        type->isArray() ? elementOf(to, part.index) : memberOf(to, type->tag->members[part.index]),
-        part, isZeroed);
+    initializeParts(!type->isRecord() ? elementOf(to, part.index)
+                                      : memberOf(to, type->tag->members[part.index]),
+                    part, isZeroed);
   }
 }
 

@@ -48,24 +48,39 @@ Place FunctionEmitter::place(const Expr* expr) {
     }
     case ExprKind::Lane: return laneOf(expr->as<BinaryExpr>());
     case ExprKind::Read: return place(operandOf(expr));
-    case ExprKind::Shared: return {{shared(expr->as<SharedExpr>()), type->align}, type};
-    case ExprKind::Builtin: return variadicArgument(expr->as<BuiltinExpr>());
     case ExprKind::Comma:
       effects(expr->as<BinaryExpr>().left);
       return place(expr->as<BinaryExpr>().right);
     case ExprKind::Assign: {
+      if (type->hasVariableSize) {  // It can have no temporary.
+        const Place to = place(expr->as<BinaryExpr>().left);
+        evaluateInto(expr->as<BinaryExpr>().right, to);
+        return to;
+      }
       const Place from = place(expr->as<BinaryExpr>().right);
       const Place to = place(expr->as<BinaryExpr>().left);
       build_.loc = expr->loc;
       copy(from, to);
       return to;
     }
-    default: {
-      const Place held = temporary(type);
-      evaluateInto(expr, held);
-      return held;
-    }
+    default: return placeOfValue(expr);
   }
+}
+
+Place FunctionEmitter::placeOfValue(const Expr* expr) {
+  const Type* type = expr->type;
+  if (type->isRecord() && expr->is(ExprKind::Shared))
+    return {{shared(expr->as<SharedExpr>()), type->align}, type};
+  if (type->isRecord() && expr->is(ExprKind::Builtin)) {
+    const auto& call = expr->as<BuiltinExpr>();
+    return call.builtin == Primitive::VaArg ? variadicArgument(call) : atomicOperation(call);
+  }
+  if (type->hasVariableSize)
+    unit_.diagnostics.fatal(expr->loc,
+                            "a value of variable size is supported only in an assignment");
+  const Place held = temporary(type);
+  evaluateInto(expr, held);
+  return held;
 }
 
 Pointer FunctionEmitter::pointer(const Expr* expr) {
@@ -96,7 +111,7 @@ Pointer FunctionEmitter::pointerAdd(const BinaryExpr& expr) {
   const std::optional<uint64_t> steps = function_.constantBits(index);
   if (steps == 0) return result;
   result.align = alignmentAt(result.align, steps.value_or(1) * element->size);
-  // A number made into a pointer, such as a label's address, points into no object.
+  // A number made into a pointer points into no object.
   const ir::Flags flags = function_.constantBits(result.address) ? 0 : ir::kInBounds;
   const bool isBytes = element->isCharacter() || element->isVoid() || element->isFunction();
   result.address = isBytes ? build_.ptrAdd(result.address, index, flags)
@@ -119,7 +134,12 @@ Place FunctionEmitter::memberOf(const Place& record, const Member& member) {
               member.type,
               type->tag,
               &member};
+  if (member.base) {
+    found.address = build_.ptrAdd(found.address, load(variable(*member.base)));
+    found.align = std::min(found.align, member.baseAlign);
+  }
   if (member.isBitField || type->is(TypeKind::Union)) return found;
+  if (type->hasVariableSize) return {offsetBy(found, member.offset), member.type};
   const ValueId indices[] = {build_.constant(ir::kI32, 0),
                              build_.constant(ir::kI32, lower_.fieldOf(type, member))};
   const ir::Flags flags = function_.constantBits(record.address) ? 0 : ir::kInBounds;
@@ -145,7 +165,8 @@ Place FunctionEmitter::laneOf(const BinaryExpr& expr) {
   Place vector = place(expr.left);
   const ValueId index = value(expr.right);
   const std::optional<uint64_t> known = function_.constantBits(index);
-  if (known && *known < vector.type->count && isAutomaticVariable(expr.left)) {
+  if (known && vector.type->isVector() && *known < vector.type->count &&
+      isAutomaticVariable(expr.left)) {
     vector.lane = *known;
     return vector;
   }
@@ -190,7 +211,7 @@ void FunctionEmitter::store(ValueId value, const Place& to) {
 }
 
 void FunctionEmitter::copy(const Place& from, const Place& to) {
-  if (to.type->size == 0) return;
+  if (to.type->size == 0 && !to.type->hasVariableSize) return;
   build_.copyMemory(Op::MemCopy, to.address, accessTo(to), from.address, accessTo(from),
                     sizeOf(to.type));
 }

@@ -30,7 +30,7 @@ void FunctionEmitter::statementOfKind(const Stmt* stmt) {
   switch (stmt->kind) {
     case StmtKind::Block: return block(stmt->as<BlockStmt>());
     case StmtKind::Expression: return effects(stmt->as<ExprStmt>().expr);
-    case StmtKind::Declaration: return declare(*stmt->as<DeclarationStmt>().variable);
+    case StmtKind::Declaration: return declare(stmt->as<DeclarationStmt>());
     case StmtKind::If: return ifStatement(stmt->as<IfStmt>());
     case StmtKind::While: return whileLoop(stmt->as<LoopStmt>());
     case StmtKind::DoWhile: return doLoop(stmt->as<LoopStmt>());
@@ -170,52 +170,6 @@ void FunctionEmitter::gotoStatement(const Label& label) {
   Target& destination = labels_[label.index];
   destination.scopeDepth = scopesAround(label);
   jumpTo(destination);
-}
-
-void FunctionEmitter::computedGoto(const ComputedGotoStmt& stmt) {
-  if (!gotoAddress_)
-    gotoAddress_ = allocate(word_, module_.target.wordBytes, module_.names.intern("goto.target"));
-  const ValueId number = convert(value(stmt.expr), stmt.expr->type, unit_.unit.types.sizeType());
-  build_.store(number, gotoAddress_, {module_.target.wordBytes});
-  const auto [entry, isNew] = dispatchOf_.try_emplace(stmt.protectedScope, dispatches_.size());
-  // What to free is known only once the switch has chosen.
-  if (isNew) dispatches_.push_back({stmt.protectedScope, savedStacks_, {"goto", SIZE_MAX}});
-  jumpTo(dispatches_[entry->second].target);
-}
-
-// Each switch leads to the labels that are behind no protectedScope but those around it.
-void FunctionEmitter::dispatchComputedGotos() {
-  if (dispatches_.empty()) return;
-  std::unordered_map<const ProtectedScope*, std::vector<const Label*>> labelsIn;
-  for (const Label* label : body_.labels) {
-    // A label in a statement expression that was left out has no block.
-    if (label->isAddressTaken && labels_[label->index].block)
-      labelsIn[label->protectedScope].push_back(label);
-  }
-  Target nowhere = target("goto.nowhere");
-  for (Dispatch& dispatch : dispatches_) {
-    if (!dispatch.target.block) continue;
-    enter(dispatch.target.block);
-    const ValueId number = build_.load(word_, gotoAddress_, {module_.target.wordBytes});
-    const ValueId instruction = build_.switchOn(number, blockOf(nowhere));
-    isLive_ = false;
-    savedStacks_ = callsAlloca_ ? std::vector<ValueId>() : dispatch.savedStacks;
-    for (const ProtectedScope* protectedScope = dispatch.protectedScope;;
-         protectedScope = protectedScope->outer) {
-      for (const Label* label : labelsIn[protectedScope]) {
-        Target& destination = labels_[label->index];
-        Target freeing = target("goto.free");
-        const bool frees = destination.arraysInScope < savedStacks_.size();
-        build_.addCase(instruction, label->address(), blockOf(frees ? freeing : destination));
-        land(freeing);
-        jumpTo(destination);
-      }
-      if (!protectedScope) break;
-    }
-  }
-  if (!nowhere.block) return;
-  land(nowhere);
-  build_.unreachable();
 }
 
 }  // namespace dagcc::frontend

@@ -75,6 +75,9 @@ Image UnitEmitter::scalarImage(const Expr* value) {
   const ir::TypeId type = lower(value->type);
   if (const ConstantExpr* constant = asConstant(value))
     return {type, scalarOf(irBitsOf(*constant))};
+  if (value->is(ExprKind::WideConstant))
+    return {type,
+            membersOf({scalarOf(value->as<WideExpr>().low), scalarOf(value->as<WideExpr>().high)})};
   if (const StringExpr* literal = stringPointedTo(value))
     return {type, {.kind = Contents::Address, .base = string(*literal)}};
   const auto& address = value->as<AddressExpr>();
@@ -82,7 +85,12 @@ Image UnitEmitter::scalarImage(const Expr* value) {
                                 ? string(address.base->as<StringExpr>())
                                 : global(*address.base->as<SymbolExpr>().symbol);
   const auto offset = static_cast<uint64_t>(signExtend(address.offset, value->type->bits()));
-  return {type, {.kind = Contents::Address, .base = base, .bits = offset}};
+  return {
+      type,
+      {.kind = Contents::Address,
+       .base = base,
+       .bits = offset,
+       .minus = address.minus ? global(*address.minus->as<SymbolExpr>().symbol) : ir::GlobalId()}};
 }
 
 Image UnitEmitter::stringImage(const Type* array, const StringExpr& literal) {
@@ -116,7 +124,10 @@ Image UnitEmitter::arrayImage(const Type* type, const Initializer& initializer) 
     return assemble(std::move(pieces), count * type->element->size);
   }
   const ir::TypeId whole = type->isVector() ? lower(type) : module.types.array(element, count);
-  if (element == ir::kI8 && type->isArray()) {
+  const auto isAddress = [](const auto& piece) {
+    return piece.second.contents.kind == Contents::Address;
+  };
+  if (element == ir::kI8 && type->isArray() && std::ranges::none_of(pieces, isAddress)) {
     std::string bytes(used, '\0');
     for (const auto& [offset, image] : pieces)
       bytes[offset] = static_cast<char>(image.contents.bits);

@@ -14,7 +14,7 @@ namespace {
 // clang-format off
 constexpr std::string_view kClassNames[] = {
     "", "", "_Bool", "", "", "", "short", "short", "int", "int", "long", "long",
-    "long long", "long long", "float", "double", "double", "pointer"};
+    "long long", "long long", "__int128", "__int128", "float", "double", "double", "pointer"};
 // clang-format on
 static_assert(std::size(kClassNames) == static_cast<size_t>(TypeKind::Array));
 
@@ -42,7 +42,9 @@ ir::TypeId TypeLowering::scalar(const Type* type) {
 ir::TypeId TypeLowering::compound(const Type* type) {
   if (type->isRecord()) return lowered(*type->tag).type;
   if (type->isVector()) return module_.types.vector(scalar(type->element), type->count);
-  if (type->isArray()) return module_.types.array((*this)(type->element), type->count);
+  if (type->isWide()) return module_.types.array(ir::kI64, 2);
+  if (type->isArray() || type->isComplex())
+    return module_.types.array((*this)(type->element), type->count);
   return ir::kVoid;
 }
 
@@ -85,6 +87,7 @@ const TypeLowering::Record& TypeLowering::lowered(const Tag& tag) {
   std::vector<PlacedField> placed;
   std::vector<uint32_t> owners;
   for (const Member& member : tag.members) {
+    if (tag.type()->hasVariableSize) break;  // Its members are reached by their offsets.
     if (tag.kind == TagKind::Union ? &member != only : member.isBitField) continue;
     placed.push_back({member.offset, (*this)(member.type)});
     owners.push_back(member.index);

@@ -31,9 +31,10 @@ class TypeLowering {
  public:
   TypeLowering(const TranslationUnit& unit, ir::Module& module);
 
-  // `_Bool` is i8, in a register as in memory. Void and functions give void.
+  // `_Bool` is i8, in a register as in memory. Void and functions give void. A number of 128
+  // bits is an array of two words, and a complex one an array of its two parts.
   ir::TypeId operator()(const Type* type) {
-    return type->isScalar() ? scalar(type) : compound(type);
+    return type->isScalar() && !type->isWide() ? scalar(type) : compound(type);
   }
   // Which field of its struct holds a member that is not a bit-field.
   unsigned fieldOf(const Type* record, const Member& member);

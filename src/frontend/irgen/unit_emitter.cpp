@@ -7,15 +7,29 @@ namespace {
 
 bool isRoot(const Symbol& symbol) {
   return (symbol.linkage == Linkage::External && !symbol.isInlineDefinition) ||
-         (symbol.attributes & ir::kUsed) != 0;
+         (symbol.attributes & ir::kUsed) != 0 || symbol.rare.constructorPriority ||
+         symbol.rare.destructorPriority;
 }
 
 bool isTentative(const Symbol& symbol) {
-  return symbol.is(SymbolKind::Variable) && symbol.isDefined && !symbol.initializer;
+  return symbol.is(SymbolKind::Variable) && symbol.isDefined && !symbol.initializer &&
+         !symbol.rare.aliasee;
 }
 
 // A `const` object with a volatile part may be changed from outside.
 bool isReadOnly(const Type* type) { return type->has(kConst) && !type->holdsVolatile(); }
+
+// Of several names for one outside function, each may have attributes that hold only for the calls
+// made through it: glibc has a `noreturn` name for `error`, and one with a `warning` for `read`.
+void keepSharedAttributes(const Symbol& symbol, ir::Global& global) {
+  constexpr ir::AttributeSet kPromises =
+      ir::kNoReturn | ir::kReadsNothing | ir::kOnlyReads | ir::kCold | ir::kNoUnwind;
+  global.attributes &= symbol.attributes | ~kPromises;
+  global.attributes |= symbol.attributes & ir::kReturnsTwice;
+  if (!symbol.rare.errorIfCalled) global.errorIfCalled.reset();
+  if (!symbol.rare.warningIfCalled) global.warningIfCalled.reset();
+  if (symbol.rare.allocationSize.size == 0) global.allocationSize = {};
+}
 
 }  // namespace
 
@@ -48,6 +62,7 @@ void UnitEmitter::findWrappers() {
 
 void UnitEmitter::emit() {
   findWrappers();
+  module.assembly = unit.assembly;
   // Every definition gets its place now, so that the module is in the order of the source.
   for (const Symbol* symbol : unit.definitions) {
     const Name name = nameOf(*symbol);
@@ -85,6 +100,10 @@ Name UnitEmitter::nameOf(const Symbol& symbol) {
     return module.names.intern(fmt::format("{}.inline", unit.names[symbol.name]));
   if (symbol.assemblyName) return symbol.assemblyName;
   if (symbol.linkage != Linkage::None) return symbol.name;
+  if (symbol.labelOf)
+    return freshName(
+        fmt::format(".label.{}.{}", unit.names[symbol.labelOf->name], unit.names[symbol.name]),
+        false);
   if (!symbol.name) return freshName(fmt::format(".literal.{}", owner_), true);
   return freshName(fmt::format("{}.{}", owner_, unit.names[symbol.name]), false);
 }
@@ -95,13 +114,20 @@ ir::Linkage UnitEmitter::linkageOf(const Symbol& symbol) const {
   if (symbol.isInlineDefinition)
     return wrapped_.contains(&symbol) ? ir::Linkage::Internal : ir::Linkage::AvailableExternally;
   if (symbol.isWeak) return ir::Linkage::Weak;
-  return isTentative(symbol) && options.fcommon && !symbol.rare.isNeverCommon
+  return isTentative(symbol) && symbol.rare.isCommon.value_or(options.fcommon) &&
+                 !symbol.isThreadLocal && !symbol.rare.section
              ? ir::Linkage::Common
              : ir::Linkage::External;
 }
 
 void UnitEmitter::describe(const Symbol& symbol, ir::Global& global) {
   global.linkage = symbol.isDefined || symbol.isWeak ? linkageOf(symbol) : ir::Linkage::External;
+  if (symbol.rare.isWeakReference) global.linkage = ir::Linkage::Weak;
+  if (symbol.isDefined) global.section = unit.names[symbol.rare.section];
+  if (symbol.labelOf) {
+    global.linkage = ir::Linkage::Private;
+    global.labelOf = callee(*symbol.labelOf);
+  }
   if (!global.isLocal()) {
     global.structTags = lower.linkTypes.structTagsOf(symbol.body ? symbol.body->type : symbol.type);
     // -fvisibility= applies only to what this file defines.
@@ -114,12 +140,19 @@ void UnitEmitter::describe(const Symbol& symbol, ir::Global& global) {
     const bool hasShape = symbol.type->isComplete || symbol.type->isArray();
     global.type = hasShape ? lower(symbol.type) : ir::kI8;
     global.align = symbol.align();
-    global.attributes = symbol.attributes & ir::kUsed;
+    global.attributes |= symbol.attributes & ir::kUsed;
+    // The attribute overrides the flag, even with a slower model.
+    if (symbol.isThreadLocal)
+      global.tlsModel =
+          symbol.rare.tlsModel != ir::TlsModel::None ? symbol.rare.tlsModel : options.tlsModel;
     global.isConstant = isReadOnly(symbol.type) && global.linkage != ir::Linkage::Common;
     return;
   }
   global.align = std::max<uint64_t>(symbol.requestedAlign, 1);
-  global.attributes = symbol.attributes;
+  global.attributes |= symbol.attributes;
+  // Other files may call it by a name that does return. The calls here end their blocks anyway.
+  if (symbol.assemblyName && !symbol.isDefined) global.attributes &= ~ir::kNoReturn;
+  global.allocationSize = symbol.rare.allocationSize;
   if (symbol.body) {
     global.attributes |= symbol.body->options.attributes;
     global.disabledPasses = symbol.body->options.disabledPassNames();
@@ -153,12 +186,14 @@ ir::GlobalId UnitEmitter::callee(const Symbol& symbol) {
   id = module.find(name);
   if (id && !symbol.isDefined) {
     // Through an asm label, this is another name for something else, perhaps defined here.
-    for (const Symbol* other : unit.definitions) {
-      if (nameOf(*other) == name) global(*other);
-    }
+    const Symbol* other = definitionNamed(name);
+    other ? void(global(*other)) : keepSharedAttributes(symbol, module[id]);
+    if (!symbol.rare.isWeakReference && onlyWeaklyReferenced_.erase(id) != 0 && !symbol.isWeak)
+      module[id].linkage = ir::Linkage::External;
     return id;
   }
   if (!id) id = module.add({.name = name, .loc = symbol.loc});
+  if (symbol.rare.isWeakReference) onlyWeaklyReferenced_.insert(id);
   describe(symbol, module[id]);
   if (symbol.isDefined) worklist_.push_back(&symbol);
   return id;
@@ -170,6 +205,8 @@ void UnitEmitter::define(const Symbol& symbol) {
   ownersStrings_.clear();
   if (!ownersNameCounts_.empty()) ownersNameCounts_.clear();
   ir::Global& global = module[id];
+  announce(symbol, id);
+  if (symbol.rare.aliasee) return defineAlias(symbol, global);
   if (symbol.body) {
     global.body = std::make_unique<ir::Function>(module.types);
     runStage("irgen", owner_, [&] { FunctionEmitter(*this, symbol, global).emit(); });
@@ -189,6 +226,13 @@ ir::GlobalId UnitEmitter::addConstant(const std::string& stem, Image image, uint
                      .type = image.type,
                      .isConstant = true,
                      .initializer = std::make_unique<ir::Initializer>(std::move(image.contents))});
+}
+
+ir::GlobalId UnitEmitter::routine(std::string_view name, ir::SignatureId signature) {
+  const Name symbol = module.names.intern(name);
+  if (const Symbol* own = definitionNamed(symbol)) return global(*own);
+  const ir::GlobalId known = module.find(symbol);
+  return known ? known : module.add({.name = symbol, .signature = signature});
 }
 
 ir::GlobalId UnitEmitter::string(const StringExpr& literal) {

@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "frontend/irgen/abi.h"
@@ -31,6 +32,8 @@ class UnitEmitter {
   ir::GlobalId global(const Symbol& symbol);
   // The same, but for an inline wrapper, whose address is that of what it wraps.
   ir::GlobalId callee(const Symbol& symbol);
+  // One of the run-time library, which the source does not declare.
+  ir::GlobalId routine(std::string_view name, ir::SignatureId signature);
   ir::GlobalId string(const StringExpr& literal);
   // A private constant from which a local variable is initialized.
   ir::GlobalId constantImage(const Symbol& variable);
@@ -54,6 +57,13 @@ class UnitEmitter {
   void define(const Symbol& symbol);
   ir::GlobalId addConstant(const std::string& stem, Image image, uint64_t align, SourceLoc loc);
 
+  // symbol_attributes.cpp
+  const Symbol* definitionNamed(Name assemblyName);
+  void defineAlias(const Symbol& symbol, ir::Global& global);
+  void addToStartupArray(std::string_view section, std::optional<uint16_t> priority,
+                         ir::GlobalId function);
+  void announce(const Symbol& symbol, ir::GlobalId id);
+
   // static_data.cpp
   Image imageOf(const Type* type, const Initializer* initializer);
   Image scalarImage(const Expr* value);
@@ -66,6 +76,8 @@ class UnitEmitter {
   std::vector<const Symbol*> worklist_;
   // Inline-only definitions that share their assembly name with another symbol, and that symbol.
   std::unordered_map<const Symbol*, const Symbol*> wrapped_;
+  std::unordered_map<Name, const Symbol*> definitionsByName_;  // Made when first needed.
+  std::unordered_set<ir::GlobalId> onlyWeaklyReferenced_;
   std::string_view owner_;  // The name of the global being defined.
   std::map<std::pair<std::string_view, uint64_t>, ir::GlobalId> ownersStrings_;
   std::unordered_map<std::string, unsigned> ownersNameCounts_;

@@ -40,6 +40,9 @@ ir::ValueId FunctionEmitter::value(const Expr* expr) {
       if (constant.formula) return value(constant.formula);
       return build_.constant(lower_(expr->type), irBitsOf(constant));
     }
+    case ExprKind::WideConstant:
+      return pairOf(lower_(expr->type), word(expr->as<WideExpr>().low),
+                    word(expr->as<WideExpr>().high));
     case ExprKind::Read: {
       // A vector literal needs no memory, and may well be a constant.
       if (expr->type->isVector() && operandOf(expr)->is(ExprKind::CompoundLiteral)) {
@@ -52,12 +55,16 @@ ir::ValueId FunctionEmitter::value(const Expr* expr) {
     }
     case ExprKind::Lane: {
       const ValueId vector = value(expr->as<BinaryExpr>().left);
+      if (expr->as<BinaryExpr>().left->type->isComplex())
+        return build_.extractValue(vector, asConstant(expr->as<BinaryExpr>().right)->bits);
       return build_.extractElement(vector,
                                    resize(value(expr->as<BinaryExpr>().right), ir::kI32, false));
     }
     case ExprKind::Reinterpret: {
       const ValueId operand = value(operandOf(expr));
       const TypeId to = lower_(expr->type);
+      if (operandOf(expr)->type->isWide() != expr->type->isWide())
+        return wideConversion(operand, operandOf(expr)->type, expr->type);
       return typeOf(operand) == to ? operand : build_.cast(Op::Bitcast, operand, to);
     }
     case ExprKind::Comma:
@@ -91,6 +98,7 @@ void FunctionEmitter::effects(const Expr* expr) {
   }
   switch (expr->kind) {
     case ExprKind::Constant:
+    case ExprKind::WideConstant:
     case ExprKind::String:
     case ExprKind::Reference:
     case ExprKind::SizeOf: return;
@@ -156,6 +164,7 @@ ir::ValueId FunctionEmitter::convert(ValueId value, const Type* from, const Type
   to = to->lane();
   if (from->kind == to->kind) return value;
   if (to->is(TypeKind::Bool)) return resize(isNonzero(value, from, false), type, false);
+  if (from->isWide() || to->isWide()) return wideConversion(value, from, to);
   if (from->isPointer()) return resize(build_.cast(Op::PtrToInt, value, word_), type, true);
   if (to->isPointer()) return build_.cast(Op::IntToPtr, resize(value, word_, from->isSigned), type);
   if (from->isInteger() && to->isInteger()) return resize(value, type, from->isSigned);
@@ -173,7 +182,7 @@ ir::ValueId FunctionEmitter::conversion(const Expr* expr) {
     effects(operand);
     return {};
   }
-  if (to->is(TypeKind::Bool) || (to->isInteger() && isTruthValue(operand)))
+  if (to->is(TypeKind::Bool) || (to->isInteger() && !to->isWide() && isTruthValue(operand)))
     return resize(truth(operand), lower_(to), false);
   const ValueId converted = value(operand);
   build_.loc = expr->loc;
@@ -186,6 +195,7 @@ ir::ValueId FunctionEmitter::unary(const Expr* expr) {
   const TypeId type = typeOf(operand);
   const ir::Flags flags = flagsOf(expr->type, options_);
   build_.loc = expr->loc;
+  if (expr->type->isWide()) return wideUnary(expr->op, expr->type, operand);
   if (expr->op == Operator::Complement)
     return build_.binary(Op::Xor, operand, build_.constant(type, UINT64_MAX));
   if (expr->type->lane()->isFloating())
@@ -203,6 +213,7 @@ ir::ValueId FunctionEmitter::arithmetic(const BinaryExpr& expr) {
   ir::Flags flags = flagsOf(expr.type, options_);
   if (expr.op > Operator::Multiply) flags &= ir::kFastMath;
   build_.loc = expr.loc;
+  if (expr.type->isWide()) return wideBinary(expr.op, expr.type, left, right);
   const Op op = operationOf(expr.op, expr.type->lane());
   if (!ir::isFloatArithmetic(op)) return build_.binary(op, left, right, flags);
   const ValueId first = pinned(left);
@@ -241,6 +252,7 @@ ir::ValueId FunctionEmitter::assign(const BinaryExpr& expr, bool isUsed) {
 ir::ValueId FunctionEmitter::update(const UpdateExpr& expr, bool isUsed) {
   // C17 6.5.16.2p3: a call on the right cannot come between the read and the write.
   if (expr.operand->is(ExprKind::Shared)) value(expr.operand);
+  if (expr.target->type->has(kAtomic)) return atomicUpdate(expr);
   const Place to = place(expr.target);
   build_.loc = expr.loc;
   const ValueId old = unit_.sharedValues[expr.old->index] = load(to);

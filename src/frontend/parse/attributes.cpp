@@ -3,6 +3,7 @@
 
 #include "frontend/parse/parser.h"
 #include "frontend/preprocess/preprocess.h"
+#include "frontend/preprocess/spelling.h"
 
 namespace dagcc::frontend {
 
@@ -12,7 +13,7 @@ namespace {
 
 struct Meaning {
   std::string_view name;
-  uint16_t forIr = 0;
+  ir::AttributeSet forIr = 0;
   bool Attributes::* flag = nullptr;
 };
 
@@ -28,6 +29,9 @@ constexpr Meaning kMeanings[] = {
     {"externally_visible", ir::kUsed},
     {"const", ir::kReadsNothing},
     {"pure", ir::kOnlyReads},
+    {"nothrow", ir::kNoUnwind},
+    {"stack_protect", ir::kProtectsAlways},
+    {"no_stack_protector", ir::kNeverProtects},
     {"packed", 0, &Attributes::isPacked},
     {"may_alias", 0, &Attributes::mayAlias},
     {"transparent_union", 0, &Attributes::isTransparent},
@@ -38,15 +42,15 @@ constexpr Meaning kMeanings[] = {
 };
 
 constexpr Unobservable kUnobservable[] = {
-    {"nothrow leaf nonnull returns_nonnull malloc alloc_size alloc_align assume_aligned assume "
+    {"leaf nonnull returns_nonnull malloc alloc_align assume_aligned assume "
      "access "
      "counted_by reproducible unsequenced",
      "an assumption, which only allows more optimization or more warnings"},
     {"fallthrough sentinel nonstring designated_init",
      "it only affects a warning that dagcc does not implement"},
-    {"hot flatten", "it tunes speed only"},
+    {"hot flatten noplt", "it tunes speed only"},
     {"noclone no_icf no_instrument_function no_profile_instrument_function no_sanitize "
-     "no_sanitize_address no_sanitize_thread no_sanitize_undefined no_stack_protector",
+     "no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_limit",
      "it forbids what dagcc never does"},
     {"artificial nodebug", "it hides a function's debugging entry, and -g writes none"},
     {"gcc_struct", "it asks for the only layout that there is"},
@@ -54,16 +58,9 @@ constexpr Unobservable kUnobservable[] = {
 
 // Ignoring one of these would change the program's behaviour, its ABI, or its hardening.
 constexpr std::string_view kRefused =
-    "alias weakref ifunc symver section constructor destructor cleanup common retain no_reorder "
-    "scalar_storage_order ms_struct ext_vector_type neon_vector_type pcs naked interrupt isr "
-    "long_call short_call noplt tls_model target target_clones simd overloadable address_space "
-    "noinit persistent copy stack_protect zero_call_used_regs patchable_function_entry strub "
-    "hardbool";
-
-std::string_view withoutUnderscores(std::string_view name) {
-  const bool isWrapped = name.size() > 4 && name.starts_with("__") && name.ends_with("__");
-  return isWrapped ? name.substr(2, name.size() - 4) : name;
-}
+    "ifunc retain no_reorder scalar_storage_order ms_struct ext_vector_type neon_vector_type pcs "
+    "naked interrupt isr long_call short_call target target_clones simd overloadable address_space "
+    "noinit persistent copy zero_call_used_regs patchable_function_entry strub hardbool";
 
 }  // namespace
 
@@ -92,7 +89,34 @@ const Parser::AttributeReader Parser::kAttributeReaders[] = {
        p.attributeMessage();
        a.rare.mustUseResult = true;
      }},
-    {"nocommon", [](Parser& /*p*/, Attributes& a) { a.rare.isNeverCommon = true; }},
+    {"nocommon", [](Parser& /*p*/, Attributes& a) { a.rare.isCommon = false; }},
+    {"common", [](Parser& /*p*/, Attributes& a) { a.rare.isCommon = true; }},
+    {"uninitialized", [](Parser& /*p*/, Attributes& a) { a.rare.staysUninitialized = true; }},
+    {"section",
+     [](Parser& p, Attributes& a) { a.rare.section = p.nameInQuotes("the name of a section"); }},
+    {"alias",
+     [](Parser& p, Attributes& a) { a.rare.aliasee = p.nameInQuotes("the name of a symbol"); }},
+    {"weakref",
+     [](Parser& p, Attributes& a) {
+       a.rare.isWeakReference = true;
+       if (p.at(LeftParen)) a.rare.aliasee = p.nameInQuotes("the name of a symbol");
+     }},
+    {"symver",
+     [](Parser& p, Attributes& a) {
+       const std::string_view added = p.check_.show(p.nameInQuotes("a name and a version"));
+       a.rare.versions =
+           p.check_.unit.names.intern(fmt::format("{} {}", p.check_.show(a.rare.versions), added));
+     }},
+    {"constructor", [](Parser& p, Attributes& a) { a.rare.constructorPriority = p.priority(); }},
+    {"destructor", [](Parser& p, Attributes& a) { a.rare.destructorPriority = p.priority(); }},
+    {"cleanup",
+     [](Parser& p, Attributes& a) {
+       p.open();
+       a.rare.cleanup = p.expectName("the name of a function").text;
+       p.close();
+     }},
+    {"tls_model", [](Parser& p, Attributes& a) { p.tlsModelAttribute(a); }},
+    {"alloc_size", [](Parser& p, Attributes& a) { p.allocationSizeAttribute(a); }},
 };
 
 Treatments attributeTreatments() {
@@ -172,6 +196,41 @@ Name Parser::attributeMessage() {
   while (accept(Comma)) stringText("a string");
   close();
   return message;
+}
+
+Name Parser::nameInQuotes(std::string_view what) {
+  open();
+  const SourceLoc where = loc();
+  const std::string text = stringText(what);
+  if (text.empty() || text.find('\n') != std::string::npos)
+    diagnostics_.error(where, "expected {}", what);
+  close();
+  return check_.unit.names.intern(text);
+}
+
+uint16_t Parser::priority() {
+  if (!accept(LeftParen) || accept(RightParen)) return kDefaultPriority;
+  const ConstantExpr* given = check_.integerConstant(assignment(), "a priority");
+  if (given && given->bits > kDefaultPriority)
+    diagnostics_.error(given->loc, "a priority must be from 0 to {}", kDefaultPriority);
+  close();
+  return given ? given->bits : kDefaultPriority;
+}
+
+void Parser::tlsModelAttribute(Attributes& into) {
+  const SourceLoc where = loc();
+  const std::optional<ir::TlsModel> model = ir::tlsModelNamed(check_.show(nameInQuotes("a model")));
+  if (!model)
+    diagnostics_.error(
+        where, "a model is 'global-dynamic', 'local-dynamic', 'initial-exec' or 'local-exec'");
+  into.rare.tlsModel = model.value_or(ir::TlsModel::None);
+}
+
+void Parser::allocationSizeAttribute(Attributes& into) {
+  open();
+  into.rare.allocationSize.size = parameterNumber();
+  if (accept(Comma)) into.rare.allocationSize.count = parameterNumber();
+  close();
 }
 
 void Parser::alignedAttribute(Attributes& into) {
@@ -261,8 +320,9 @@ void Parser::modeAttribute(Attributes& into) {
   const std::string_view mode = withoutUnderscores(check_.show(token.text));
   const unsigned word = check_.unit.target.wordBytes;
   const std::pair<std::string_view, unsigned> sizes[] = {
-      {"QI", 1}, {"byte", 1}, {"HI", 2},      {"SI", 4},        {"SF", 4},
-      {"DI", 8}, {"DF", 8},   {"word", word}, {"pointer", word}};
+      {"QI", 1},      {"byte", 1},      {"HI", 2},  {"SI", 4},  {"SF", 4},
+      {"DI", 8},      {"DF", 8},        {"TI", 16}, {"TF", 16}, {"unwind_word", word},
+      {"word", word}, {"pointer", word}};
   const auto* size =
       std::ranges::find_if(sizes, [&](const auto& row) { return row.first == mode; });
   if (size == std::end(sizes)) {

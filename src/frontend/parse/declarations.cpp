@@ -11,7 +11,7 @@ void Parser::declaration(Statements& out, bool isInFor) {
   const SaveAndRestore extension(check_.extensionDepth);
   while (accept(Keyword::Extension)) ++check_.extensionDepth;
   if (at(Keyword::StaticAssert)) return staticAssertion();
-  if (at(Keyword::Asm)) refuse(loc(), "assembly outside a function is");
+  if (at(Keyword::Asm)) return fileScopeAsm();
   const size_t firstVlaSize = check_.pendingVlaSizes.size();
   const bool beginsWithAttribute = atAttribute();
   const Specifiers declSpecifiers = specifiers(DeclaratorRole::Declaration);
@@ -43,10 +43,11 @@ void Parser::declaration(Statements& out, bool isInFor) {
 void Parser::initDeclarator(const Specifiers& specifiers, Declarator& declared, Statements& out) {
   const bool hasInitializer = accept(Equal);
   InitializerSyntax syntax;
-  if (!declared.type) {  // `__auto_type`: the initializer comes first, to give the type.
+  if (!declared.type) {  // `auto` or `__auto_type`: the initializer comes first, to give the type.
     if (!hasInitializer) expected("'='");
     syntax = {.loc = loc(), .value = check_.toRvalue(assignment())};
-    declared.type = check_.types.qualified(syntax.value->type, specifiers.qualifiers);
+    declared.type = check_.types.qualified(
+        syntax.value->type, specifiers.qualifiers | (specifiers.isConstexpr ? kConst : 0));
   }
   if (hasInitializer && declared.type->isFunction())
     declared.type = check_.fail(declared.loc, "a function cannot have an initializer")->type;
@@ -91,7 +92,10 @@ void Parser::functionDefinition(const Specifiers& specifiers, const Declarator& 
   Symbol* function = check_.declare(specifiers, declared, true);
   const ParameterList& list = *declared.parameters;
   const Scope scope(check_);
-  for (Symbol* symbol : list.declared) check_.symbols.bind(symbol);
+  for (Symbol* symbol : list.declared) {
+    if (symbol->is(SymbolKind::Variable)) check_.warnOfShadowing(*symbol);
+    check_.symbols.bind(symbol);
+  }
   check_.pendingVlaSizes.assign(list.vlaSizes.begin(), list.vlaSizes.end());
   oldStyleParameters(list);
   take();

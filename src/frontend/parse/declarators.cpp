@@ -33,8 +33,9 @@ Declarator Parser::declarator(const Specifiers& specifiers, DeclaratorRole role)
   }
   if (specifiers.type) {
     result.type = check_.derive(specifiers.type, steps, result, role);
+    if (specifiers.isConstexpr) result.type = check_.types.qualified(result.type, kConst);
   } else if (!steps.empty()) {
-    result.type = check_.fail(result.loc, "'__auto_type' needs a plain name")->type;
+    result.type = check_.fail(result.loc, "a type can be inferred only for a plain name")->type;
   }
   return result;
 }
@@ -93,6 +94,8 @@ uint8_t Parser::qualifiers(Attributes& into) {
       found |= kVolatile;
     } else if (accept(Keyword::Restrict)) {
       found |= kRestrict;
+    } else if (!atAtomicSpecifier() && accept(Keyword::Atomic)) {
+      found |= kAtomic;
     } else {
       return found;
     }

@@ -154,6 +154,8 @@ const Expr* Parser::unary() {
     default: break;
   }
   if (at(Keyword::Sizeof) || at(Keyword::Alignof)) return sizeOrAlignment();
+  if (const bool isImaginary = at(Keyword::ImaginaryPart); isImaginary || at(Keyword::RealPart))
+    return check_.complexPart(operand(), isImaginary, start);
   if (!at(Keyword::Extension)) return postfix(primary());
   const SaveAndRestore extension(check_.extensionDepth, check_.extensionDepth + 1);
   return operand();
@@ -226,7 +228,8 @@ const Expr* Parser::primary() {
   if (!atName()) return keywordExpression();
   const Token& name = take();
   const bool isCalled = at(LeftParen);
-  if (!isCalled || !check_.show(name.text).starts_with(kBuiltinPrefix))
+  const std::string_view text = check_.show(name.text);
+  if (!isCalled || !(text.starts_with(kBuiltinPrefix) || isAtomicBuiltin(text)))
     return check_.identifier(name.text, name.loc, isCalled);
   take();
   return check_.builtinCall(name.text, arguments(), name.loc);
@@ -254,14 +257,14 @@ const Expr* Parser::statementExpression(SourceLoc start) {
 // The primary expressions that begin with a keyword, most of which take a type.
 const Expr* Parser::keywordExpression() {
   const Keyword word = keyword();
-  if (word == Keyword::ComplexPart) refuse(loc(), "complex numbers are");
   if (word < Keyword::Generic) expected("an expression");
   const SourceLoc start = take().loc;
   TypeTable& types = check_.types;
   if (word == Keyword::True || word == Keyword::False)
     return check_.constant(types[TypeKind::Bool], word == Keyword::True, start);
   if (word == Keyword::Nullptr)
-    return check_.constant(types.pointerTo(types[TypeKind::Void]), 0, start);
+    return check_.constant(
+        types.variantOf(types.pointerTo(types[TypeKind::Void]), Variant::Nullptr), 0, start);
 
   open();
   const size_t firstVlaSize = check_.pendingVlaSizes.size();

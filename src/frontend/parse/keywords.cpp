@@ -30,7 +30,7 @@ constexpr Spelling kSpellings[] = {
     {"nullptr", Nullptr, Standard::C23}, {"alignas", Alignas, Standard::C23},
     {"alignof", Alignof, Standard::C23}, {"static_assert", StaticAssert, Standard::C23},
     {"thread_local", ThreadLocal, Standard::C23}, {"typeof", Typeof, Standard::C23, true},
-    {"typeof_unqual", TypeofUnqual, Standard::C23}, {"constexpr", UnsupportedType, Standard::C23},
+    {"typeof_unqual", TypeofUnqual, Standard::C23}, {"constexpr", Constexpr, Standard::C23},
 
     {"__const", Const}, {"__const__", Const}, {"__volatile", Volatile}, {"__volatile__", Volatile},
     {"__restrict", Restrict}, {"__restrict__", Restrict}, {"__inline", Inline},
@@ -42,11 +42,13 @@ constexpr Spelling kSpellings[] = {
     {"__builtin_va_arg", VaArg}, {"__builtin_offsetof", Offsetof},
     {"__builtin_types_compatible_p", TypesCompatible}, {"__builtin_convertvector", ConvertVector},
 
-    {"__real", ComplexPart}, {"__real__", ComplexPart}, {"__imag", ComplexPart},
-    {"__imag__", ComplexPart}, {"_Complex", UnsupportedType}, {"__complex", UnsupportedType},
-    {"__complex__", UnsupportedType}, {"_Imaginary", UnsupportedType}, {"_Atomic", UnsupportedType},
-    {"__int128", UnsupportedType}, {"__int128_t", UnsupportedType},
-    {"__uint128_t", UnsupportedType}, {"_BitInt", UnsupportedType}, {"_Float16", UnsupportedType},
+    {"__real", RealPart}, {"__real__", RealPart}, {"__imag", ImaginaryPart},
+    {"__imag__", ImaginaryPart}, {"_Complex", Complex}, {"__complex", Complex},
+    {"__complex__", Complex}, {"_Atomic", Atomic}, {"__int128", Keyword::Int128}, {"__int128__", Keyword::Int128},
+    {"_Float32", FloatN}, {"_Float64", FloatN}, {"_Float32x", FloatN}, {"_Float128", FloatN},
+    {"_Float64x", FloatN},
+
+    {"_Imaginary", UnsupportedType}, {"_BitInt", UnsupportedType}, {"_Float16", UnsupportedType},
     {"__fp16", UnsupportedType}, {"__float128", UnsupportedType}, {"_Decimal32", UnsupportedType},
     {"_Decimal64", UnsupportedType}, {"_Decimal128", UnsupportedType},
 };

@@ -13,15 +13,15 @@ enum class Keyword : uint8_t {
   None,
   // Those that can begin a declaration. From Const on, they can begin a type name too.
   Typedef, Extern, Static, Auto, Register,  // In the order of StorageClass.
-  Inline, Noreturn, ThreadLocal,
-  Const, Volatile, Restrict, Alignas, Attribute,
-  Void, Bool, Char, Short, Int, Long, Float, Double, Signed, Unsigned,
-  Struct, Union, Enum, Typeof, TypeofUnqual, AutoType,
+  Inline, Noreturn, ThreadLocal, Constexpr,
+  Const, Volatile, Restrict, Atomic, Alignas, Attribute,
+  Void, Bool, Char, Short, Int, Long, Float, Double, Signed, Unsigned, Int128, Complex,
+  Struct, Union, Enum, Typeof, TypeofUnqual, FloatN, AutoType,
   UnsupportedType,
 
   If, Else, While, Do, For, Switch, Case, Default, Goto, Break, Continue, Return,
   StaticAssert, Asm, Extension, LocalLabel,
-  Sizeof, Alignof, Generic, True, False, Nullptr, ComplexPart,
+  Sizeof, Alignof, RealPart, ImaginaryPart, Generic, True, False, Nullptr,
   VaArg, Offsetof, TypesCompatible, ConvertVector,
 };
 // clang-format on

@@ -116,6 +116,7 @@ class Parser {
   void visibilityPragma(std::string_view request, SourceLoc where);
   void standardPragma(bool CodeOptions::* option, std::string_view setting, SourceLoc where);
   void optimizePragma(std::string_view flags, SourceLoc where);
+  void weakPragma(std::string_view names, SourceLoc where);
   void pushOptions(std::string_view rest, SourceLoc where);
   void popOptions(std::string_view rest, SourceLoc where);
   void resetOptions(std::string_view rest, SourceLoc where);
@@ -148,6 +149,10 @@ class Parser {
   void modeAttribute(Attributes& into);
   void visibilityAttribute(Attributes& into);
   void optimizeAttribute(Attributes& into);
+  Name nameInQuotes(std::string_view what);
+  uint16_t priority();
+  void tlsModelAttribute(Attributes& into);
+  void allocationSizeAttribute(Attributes& into);
   struct AttributeReader {
     std::string_view name;
     void (*read)(Parser&, Attributes&);
@@ -161,6 +166,7 @@ class Parser {
   bool beginsType(const Token& token) const;
   bool atDeclaration() const;
   bool atUnknownType() const;
+  bool atAtomicSpecifier() const;
   Specifiers specifiers(DeclaratorRole role);
   bool modifier(Specifiers& into, DeclaratorRole role);
   const Type* namedType(Specifiers& into);
@@ -208,8 +214,11 @@ class Parser {
   const Stmt* forStatement();
   const Stmt* switchStatement();
   const Stmt* jumpStatement();
+
+  // inline_asm.cpp
   const Stmt* asmStatement();
   std::vector<AsmOperandSyntax> asmOperands();
+  void fileScopeAsm();
 
   // expressions.cpp
   SourceLoc takeOperator();

@@ -11,12 +11,13 @@ namespace {
 
 // Ignoring one of these would change the program's behaviour or its ABI.
 constexpr std::string_view kRefused =
-    "weak redefine_extname scalar_storage_order ms_struct long_calls GCC.target STDC.FENV_ROUND "
+    "redefine_extname scalar_storage_order ms_struct long_calls GCC.target STDC.FENV_ROUND "
     "float_control clang.fp clang.attribute clang.section clang.optimize";
 
 constexpr Unobservable kUnobservable[] = {
     {"GCC.unroll GCC.ivdep GCC.novector clang.loop", "it tunes speed only"},
-    {"STDC.CX_LIMITED_RANGE STDC.FLOAT_CONST_DECIMAL64", "it is about types that are refused"},
+    {"STDC.CX_LIMITED_RANGE", "it only allows an optimization"},
+    {"STDC.FLOAT_CONST_DECIMAL64", "it is about types that are refused"},
     {"omp acc", "as in GCC, it needs -fopenmp or -fopenacc, which are refused"},
     {"region endregion mark", "it is a note for editors"},
 };
@@ -51,6 +52,7 @@ std::string_view withoutParentheses(std::string_view text) {
 
 const Parser::PragmaHandler Parser::kPragmaHandlers[] = {
     {"pack", &Parser::packPragma},
+    {"weak", &Parser::weakPragma},
     {"GCC.diagnostic", &Parser::diagnosticPragma},
     {"clang.diagnostic", &Parser::diagnosticPragma},
     {"GCC.visibility", &Parser::visibilityPragma, true},
@@ -173,6 +175,17 @@ void Parser::optimizePragma(std::string_view flags, SourceLoc where) {
   std::string list(withoutParentheses(flags));
   std::erase(list, '"');
   applyOptimizeFlags(check_.context.code, list, where);
+}
+
+// `weak NAME` or `weak NAME = OTHER`.
+void Parser::weakPragma(std::string_view names, SourceLoc where) {
+  const std::vector<std::string_view> words = splitWords(names, '=');
+  if (words.empty() || words.size() > 2) {
+    diagnostics_.error(where, "'#pragma weak' takes a name, and perhaps '=' and another");
+    return;
+  }
+  Names& all = check_.unit.names;
+  check_.weakPragma(all.intern(words[0]), words.size() == 2 ? all.intern(words[1]) : Name(), where);
 }
 
 void Parser::pushOptions(std::string_view /*rest*/, SourceLoc /*where*/) {

@@ -8,7 +8,7 @@ using enum TokenKind;
 
 namespace {
 
-// A multiset of the type specifiers from `void` to `unsigned`, with a two-bit counter for each.
+// A multiset of the type specifiers from `void` to `_Complex`, with a two-bit counter for each.
 constexpr unsigned one(Keyword word) {
   return 1U << 2 * (static_cast<unsigned>(word) - static_cast<unsigned>(Keyword::Void));
 }
@@ -27,13 +27,17 @@ constexpr BasicType kBasicTypes[] = {
     {one(Keyword::Short), TypeKind::Short, TypeKind::Short, TypeKind::UShort, true},
     {one(Keyword::Long), TypeKind::Long, TypeKind::Long, TypeKind::ULong, true},
     {2 * one(Keyword::Long), TypeKind::LongLong, TypeKind::LongLong, TypeKind::ULongLong, true},
+    {one(Keyword::Int128), TypeKind::Int128, TypeKind::Int128, TypeKind::UInt128},
     {one(Keyword::Float), TypeKind::Float},
     {one(Keyword::Double), TypeKind::Double},
     {one(Keyword::Long) + one(Keyword::Double), TypeKind::LongDouble},
     {one(Keyword::Bool), TypeKind::Bool},
 };
 
+// Leaves `_Complex` aside. Alone, that means `double` in GNU C.
 TypeKind basicType(unsigned words) {
+  if (words == one(Keyword::Complex)) return TypeKind::Double;
+  words &= ~one(Keyword::Complex);
   for (const BasicType& type : kBasicTypes) {
     const unsigned rest = (type.mayAddInt ? words & ~one(Keyword::Int) : words) - type.words;
     if (rest == 0) return type.plain;
@@ -71,6 +75,9 @@ bool Parser::atUnknownType() const {
   return after.kind == Star || (after.kind == Identifier && keywordOf(after) == Keyword::None);
 }
 
+// `_Atomic(T)` names a type. Without the parenthesis, it is a qualifier.
+bool Parser::atAtomicSpecifier() const { return at(Keyword::Atomic) && peek().kind == LeftParen; }
+
 Specifiers Parser::specifiers(DeclaratorRole role) {
   const auto nested = nest();
   const Token* start = next_;
@@ -82,16 +89,23 @@ Specifiers Parser::specifiers(DeclaratorRole role) {
   while (true) {
     const Keyword word = keyword();
     const bool hasType = named || words != 0 || isInferred;
-    if (word >= Keyword::Void && word <= Keyword::Unsigned) {
+    if (word >= Keyword::Void && word <= Keyword::Complex) {
       words += one(word);
-      isValid = isValid && !named && basicType(words) != TypeKind::Error;
+      const bool mayJoin = !named || (word == Keyword::Complex && named->variant != Variant::None);
+      isValid = isValid && mayJoin && basicType(words) != TypeKind::Error;
+      if (word == Keyword::Int128 && check_.unit.target.wordBytes < 8)
+        diagnostics_.error(loc(), "'__int128' is not supported on {}", check_.unit.target.name);
       take();
     } else if (word == Keyword::AutoType && role == DeclaratorRole::Declaration) {
       isInferred = true;
       take();
+    } else if (word == Keyword::FloatN && hasType && next_[1].kind == Semicolon &&
+               diagnostics_.files().position(loc()).isSystem) {
+      take();  // glibc's `typedef float _Float32;`, for a compiler that it takes to lack the type.
     } else if ((word >= Keyword::Struct && word <= Keyword::UnsupportedType) ||
-               (!hasType && (isTypedefName(*next_) || atUnknownType()))) {
-      isValid = isValid && (!hasType || word == Keyword::UnsupportedType);
+               atAtomicSpecifier() || (!hasType && (isTypedefName(*next_) || atUnknownType()))) {
+      isValid = isValid && (!hasType || word == Keyword::UnsupportedType ||
+                            (word == Keyword::FloatN && !named && words == one(Keyword::Complex)));
       named = namedType(result);
       if (word == Keyword::UnsupportedType) words = 0;
     } else if (!modifier(result, role)) {
@@ -104,6 +118,12 @@ Specifiers Parser::specifiers(DeclaratorRole role) {
       break;
     }
   }
+  if (result.hasAuto && !named && words == 0) {
+    isInferred = role == DeclaratorRole::Declaration;
+  } else if (result.hasAuto &&
+             std::exchange(result.storage, StorageClass::Auto) != StorageClass::None) {
+    diagnostics_.error(result.loc, "a declaration can have only one storage class");
+  }
   if (!named && words == 0 && !isInferred) {
     if (next_ == start &&
         (role != DeclaratorRole::Declaration || !(atName() || at(Star) || at(LeftParen))))
@@ -114,9 +134,13 @@ Specifiers Parser::specifiers(DeclaratorRole role) {
   }
   if (!isValid && !(named && named->isError()))
     named = check_.fail(result.loc, "invalid combination of type specifiers")->type;
-  if (!isInferred)
-    result.type = check_.qualify(named ? named : check_.types[basicType(words)], result.qualifiers,
-                                 result.loc);
+  if (isInferred) return result;
+  const Type* type = named ? named : check_.types[basicType(words)];
+  if ((words & one(Keyword::Complex)) != 0 && !type->isError())
+    type = type->isArithmetic() && !type->is(TypeKind::Bool)
+               ? check_.types.complexOf(type)
+               : check_.fail(result.loc, "there is no complex form of {}", check_.show(type))->type;
+  result.type = check_.qualify(type, result.qualifiers, result.loc);
   return result;
 }
 
@@ -128,13 +152,15 @@ bool Parser::modifier(Specifiers& into, DeclaratorRole role) {
     alignmentSpecifier(into.attributes);
   } else if (word == Keyword::Extension) {
     take();
-  } else if (word == Keyword::ThreadLocal) {
-    diagnostics_.error(take().loc, "thread-local storage is not supported");
-  } else if (word >= Keyword::Typedef && word <= Keyword::Noreturn) {
+  } else if (word >= Keyword::Typedef && word <= Keyword::Constexpr) {
     if (role == DeclaratorRole::Member || role == DeclaratorRole::TypeName) {
       diagnostics_.error(loc(), "'{}' is not allowed here", check_.show(next_->text));
     } else if (word >= Keyword::Inline) {
-      (word == Keyword::Inline ? into.isInline : into.isNoreturn) = true;
+      bool* const flags[] = {&into.isInline, &into.isNoreturn, &into.isThreadLocal,
+                             &into.isConstexpr};
+      *flags[static_cast<size_t>(word) - static_cast<size_t>(Keyword::Inline)] = true;
+    } else if (word == Keyword::Auto && check_.options.standard >= Standard::C23) {
+      into.hasAuto = true;
     } else if (into.storage != StorageClass::None) {
       diagnostics_.error(loc(), "a declaration can have only one storage class");
     } else {
@@ -156,8 +182,18 @@ const Type* Parser::namedType(Specifiers& into) {
   if (word == Keyword::Typeof || word == Keyword::TypeofUnqual) return typeofSpecifier();
   const Token& token = take();
   const std::string_view text = check_.show(token.text);
+  if (word == Keyword::Atomic) {
+    open();
+    const Type* type = check_.qualify(typeName(), kAtomic, token.loc);
+    close();
+    return type;
+  }
+  if (word == Keyword::FloatN) {
+    const std::string suffix = "f" + std::string(text.substr(std::string_view("_Float").size()));
+    if (const Type* type = floatingTypeFor(check_.types, suffix)) return type;
+  }
   if (word != Keyword::None) {
-    if ((text == "_Atomic" || text == "_BitInt") && at(LeftParen)) skipParentheses();
+    if (text == "_BitInt" && at(LeftParen)) skipParentheses();
     if (isTypedefName(*next_)) take();
     return check_.fail(token.loc, "'{}' is not supported", text)->type;
   }
@@ -198,18 +234,22 @@ const Type* Parser::taggedType(Specifiers& into) {
   take();
   Attributes own;
   attributes(own);
-  const Token* name = at(LeftBrace) ? nullptr : &expectName("a name or '{'");
+  const auto atFixedType = [&] { return kind == TagKind::Enum && at(Colon) && beginsType(peek()); };
+  const Token* name = at(LeftBrace) || atFixedType() ? nullptr : &expectName("a name or '{'");
   into.declaresTag = name || kind == TagKind::Enum;
-  if (kind == TagKind::Enum && at(Colon) && beginsType(peek()))
-    refuse(loc(), "enums with a fixed underlying type are");
+  const Type* fixed =
+      atFixedType() && accept(Colon) ? specifiers(DeclaratorRole::TypeName).type : nullptr;
+  if (fixed && !at(LeftBrace) && !(name && at(Semicolon))) expected("'{'");
   if (!at(LeftBrace)) {
-    const Tag& named = check_.referToTag(kind, name->text, name->loc, at(Semicolon));
+    Tag& named = check_.referToTag(kind, name->text, name->loc, at(Semicolon));
+    if (fixed) check_.fixUnderlyingType(named, fixed, start);
     if (!at(Semicolon)) check_.checkAvailability(named.availability, name->text, name->loc);
     return named.type();
   }
 
   Tag& tag = check_.beginTag(kind, name ? name->text : Name(), name ? name->loc : start);
   take();
+  if (fixed) check_.fixUnderlyingType(tag, fixed, start);
   if (kind == TagKind::Enum) {
     enumerators(tag, own);
   } else {
@@ -269,7 +309,7 @@ void Parser::enumerators(Tag& tag, Attributes& own) {
     attributes(ofEnumerator);
     const Expr* given = accept(Equal) ? conditional() : nullptr;
     all.push_back(
-        check_.addEnumerator(name.text, name.loc, given, all.empty() ? nullptr : all.back()));
+        check_.addEnumerator(tag, name.text, name.loc, given, all.empty() ? nullptr : all.back()));
     all.back()->availability = ofEnumerator.availability;
   } while (accept(Comma) && !at(RightBrace));
   expect(RightBrace, "',' or '}'");

@@ -8,11 +8,17 @@ using enum TokenKind;
 
 // Up to the closing brace.
 void Parser::blockItems(Statements& out) {
-  while (true) {
+  for (bool hasStatement = false;;) {
     if (handleDeferredPragmas())
       out.push_back(
           check_.make<PragmaStmt>(Stmt{StmtKind::Pragma, false, loc()}, check_.context.code));
     if (at(RightBrace) || at(End)) return;
+    const bool declares = diagnostics_.warningSettings().isOn(Warning::DeclarationAfterStatement) &&
+                          atDeclaration() && !atAttribute();
+    if (declares && hasStatement && !at(Keyword::Extension))
+      diagnostics_.warning(Warning::DeclarationAfterStatement, loc(),
+                           "this declaration follows a statement");
+    hasStatement = !declares && !atAttribute() && !at(Keyword::LocalLabel);
     withRecovery([&] { blockItem(out); });
   }
 }
@@ -39,10 +45,8 @@ void Parser::blockItem(Statements& out) {
 // Parses any number of labels and cases, and returns whether there was one.
 bool Parser::labels(Statements& out) {
   for (bool found = false;; found = true) {
-    if (atAttributedLabel()) {
-      Attributes ofLabel;
-      attributes(ofLabel);
-    }
+    Attributes before;
+    if (atAttributedLabel()) attributes(before);
     const SourceLoc start = loc();
     const Stmt* previous = found ? out.back() : nullptr;
     if (accept(Keyword::Case)) {
@@ -53,7 +57,12 @@ bool Parser::labels(Statements& out) {
     } else if (accept(Keyword::Default)) {
       out.push_back(check_.caseLabel(nullptr, nullptr, previous, start));
     } else if (atName() && peek().kind == Colon) {
-      out.push_back(check_.label(take().text, start));
+      const Name name = take().text;
+      take();
+      Attributes ofLabel;
+      while (at(Keyword::Attribute)) attributeList(ofLabel);
+      out.push_back(check_.label(name, start, ofLabel.mayBeUnused || before.mayBeUnused));
+      continue;
     } else {
       return found;
     }
@@ -226,46 +235,6 @@ const Stmt* Parser::jumpStatement() {
   }
   expectSemicolon("the statement");
   return result;
-}
-
-// An inline assembly statement. The template must be empty, so only its operands and clobbers have
-// an effect.
-const Stmt* Parser::asmStatement() {
-  AsmSyntax syntax{.loc = take().loc};
-  for (; at(Keyword::Volatile) || at(Keyword::Inline); take())
-    syntax.isVolatile |= at(Keyword::Volatile);
-  if (at(Keyword::Goto)) refuse(syntax.loc, "'asm goto' is");
-  open();
-  if (stringText("a string").find_first_not_of(" \t\n") != std::string::npos)
-    refuse(syntax.loc, "inline assembly is");
-  if (accept(Colon)) syntax.outputs = asmOperands();
-  if (accept(Colon)) syntax.inputs = asmOperands();
-  if (accept(Colon) && at(String)) {
-    do {
-      syntax.clobbers.push_back(check_.unit.names.intern(stringText("a string")));
-    } while (accept(Comma));
-  }
-  close();
-  expectSemicolon("the statement");
-  return check_.asmStatement(syntax);
-}
-
-std::vector<AsmOperandSyntax> Parser::asmOperands() {
-  std::vector<AsmOperandSyntax> operands;
-  if (!at(String) && !at(LeftBracket)) return operands;
-  do {
-    AsmOperandSyntax operand{.loc = loc()};
-    if (accept(LeftBracket)) {
-      operand.name = expectName("the name of an operand").text;
-      expect(RightBracket, "']'");
-    }
-    operand.constraint = stringText("a constraint");
-    open();
-    operand.expr = expression();
-    close();
-    operands.push_back(std::move(operand));
-  } while (accept(Comma));
-  return operands;
 }
 
 }  // namespace dagcc::frontend

@@ -79,6 +79,7 @@ Value apply(TokenKind op, Value a, Value b) {
 std::optional<Value> integerValue(std::string_view spelling) {
   constexpr std::string_view kSuffixes[] = {"", "u", "l", "ul", "lu", "ll", "ull", "llu"};
   std::string text(spelling);
+  std::erase(text, '\'');
   for (char& c : text) c = static_cast<char>(std::tolower(static_cast<uint8_t>(c)));
   const int base = text.starts_with("0x")   ? 16
                    : text.starts_with("0b") ? 2
@@ -118,7 +119,7 @@ uint32_t takeCharacter(std::string_view& text, bool isWide) {
 
 std::optional<Value> characterValue(std::string_view spelling, const ir::TargetInfo& target) {
   const bool isWide = spelling[0] != '\'';
-  std::string_view text = spelling.substr(isWide ? 2 : 1);
+  std::string_view text = spelling.substr(spelling.find('\'') + 1);
   text.remove_suffix(1);
   uint32_t value = 0;
   unsigned count = 0;
@@ -136,14 +137,9 @@ std::optional<Value> characterValue(std::string_view spelling, const ir::TargetI
 
 // A precedence climbing parser, like the one in parse/expressions.cpp, that evaluates as it parses.
 // An operand that short-circuit evaluation skips is still parsed, but may divide by zero.
-struct Evaluator {
+struct Evaluator : ConditionContext {
   struct Malformed {};
 
-  Expander& expander;
-  const MacroTable& macros;
-  const ir::TargetInfo& target;
-  const Names& names;
-  Diagnostics& diagnostics;
   Token token;
 
   [[noreturn]] void expected(std::string_view what) const {
@@ -170,11 +166,19 @@ struct Evaluator {
     return {isDefined};
   }
 
-  Value primary() {
+  // A name that is left after macro expansion.
+  Value identifier(std::string_view name, bool isEvaluated) const {
+    if (options.isC23() && (name == "true" || name == "false")) return {name == "true"};
+    if (isEvaluated)
+      diagnostics.warning(Warning::Undef, token.loc, "'{}' is not defined, and counts as 0", name);
+    return {};
+  }
+
+  Value primary(bool isEvaluated) {
     const std::string_view text = names[token.text];
     if (text == "defined") return defined();
     std::optional<Value> value;
-    if (token.kind == Identifier) value = Value{};
+    if (token.kind == Identifier) value = identifier(text, isEvaluated);
     if (token.kind == Number) value = integerValue(text);
     if (token.kind == Character) value = characterValue(text, target);
     if (!value) expected("an integer");
@@ -186,7 +190,8 @@ struct Evaluator {
     if (depth > kMostConditionDepth)
       diagnostics.fatal(token.loc, "this #if is nested more than {} deep", kMostConditionDepth);
     const TokenKind op = token.kind;
-    if (op != LeftParen && op != Plus && op != Minus && op != Tilde && op != Bang) return primary();
+    if (op != LeftParen && op != Plus && op != Minus && op != Tilde && op != Bang)
+      return primary(isEvaluated);
     advance();
     Value value =
         op == LeftParen ? binary(1, isEvaluated, depth + 1) : unary(isEvaluated, depth + 1);
@@ -221,26 +226,25 @@ struct Evaluator {
     return left;
   }
 
-  bool evaluate() {
+  int64_t evaluate() {
     try {
       advance();
       const Value value = binary(1, true, 0);
       if (token.kind != End) expected("an operator");
-      return value.bits != 0;
+      return static_cast<int64_t>(value.bits);
     } catch (const Malformed&) {
-      return false;
+      return 0;
     }
   }
 };
 
 }  // namespace
 
-bool evaluateCondition(std::span<const Token> line, Expander& expander, const MacroTable& macros,
-                       const ir::TargetInfo& target, const Names& names, Diagnostics& diagnostics) {
-  expander.enterTokenStream(line);
-  const bool holds = Evaluator{expander, macros, target, names, diagnostics}.evaluate();
-  expander.leaveTokenStream();
-  return holds;
+int64_t evaluateCondition(std::span<const Token> line, const ConditionContext& context) {
+  context.expander.enterTokenStream(line);
+  const int64_t value = Evaluator{context}.evaluate();
+  context.expander.leaveTokenStream();
+  return value;
 }
 
 }  // namespace dagcc::frontend

@@ -2,12 +2,21 @@
 #pragma once
 
 #include "frontend/preprocess/expander.h"
+#include "frontend/preprocess/preprocess.h"
 #include "ir/target_info.h"
 
 namespace dagcc::frontend {
 
-// `line` ends in an End. A malformed expression is reported, and counts as false.
-bool evaluateCondition(std::span<const Token> line, Expander& expander, const MacroTable& macros,
-                       const ir::TargetInfo& target, const Names& names, Diagnostics& diagnostics);
+struct ConditionContext {
+  Expander& expander;
+  const MacroTable& macros;
+  const PreprocessOptions& options;
+  const ir::TargetInfo& target;
+  const Names& names;
+  Diagnostics& diagnostics;
+};
+
+// `line` ends in an End. A malformed expression is reported, and counts as 0.
+int64_t evaluateCondition(std::span<const Token> line, const ConditionContext& context);
 
 }  // namespace dagcc::frontend

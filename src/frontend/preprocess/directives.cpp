@@ -34,6 +34,7 @@ void Preprocessor::handleDirective() {
       {"line", &Preprocessor::onLine},       {"pragma", &Preprocessor::onPragma},
       {"error", &Preprocessor::onMessage},   {"warning", &Preprocessor::onMessage},
       {"ident", &Preprocessor::onIgnored},   {"sccs", &Preprocessor::onIgnored},
+      {"embed", &Preprocessor::onEmbed},
   };
   const size_t file = open_.size() - 1;
   const Token directive = lexer().nextInLine();
@@ -41,6 +42,8 @@ void Preprocessor::handleDirective() {
       std::ranges::find(kDirectives, text(directive), &std::pair<std::string_view, Handler>::first);
   if (row != std::end(kDirectives)) {
     (this->*row->second)(directive);
+  } else if (options_.isAssembly) {
+    lexer().skipLine();  // A comment.
   } else if (directive.kind == Number) {
     onLine(directive);
   } else if (directive.kind != End) {
@@ -85,13 +88,7 @@ bool Preprocessor::isMacroName(const Token& token) {
 
 void Preprocessor::onDefine(const Token& /*directive*/) {
   const Token name = lexer().nextInLine();
-  if (!isMacroName(name)) return;
-  if (text(name) == "__attribute__") {
-    diagnostics_.warning(name.loc,
-                         "this hides attributes such as 'packed', which dagcc supports; "
-                         "if it is for lack of __GNUC__, pass -D__GNUC__=4");
-  }
-  macros_.define(name, restOfLine());
+  if (isMacroName(name)) macros_.define(name, restOfLine(), options_.isAssembly);
 }
 
 void Preprocessor::onUndef(const Token& directive) {
@@ -131,6 +128,11 @@ void Preprocessor::onInclude(const Token& directive) {
   include(name, directive.loc, text(directive) == "include_next");
 }
 
+int64_t Preprocessor::valueOf(std::span<const Token> expression) {
+  return evaluateCondition(expression,
+                           {expander_, macros_, options_, target_, names_, diagnostics_});
+}
+
 // Reads the rest of an #if, #ifdef, #elif, #else or similar directive, and returns whether its
 // group is compiled.
 bool Preprocessor::entersGroup(const Token& directive) {
@@ -153,8 +155,7 @@ bool Preprocessor::entersGroup(const Token& directive) {
     if (opensFile && name == "ifndef") conditional.guard = macro.text;
     conditional.wasTaken = (macros_.find(macro.text) == nullptr) == name.ends_with("ndef");
   } else {
-    conditional.wasTaken =
-        evaluateCondition(restOfLine(), expander_, macros_, target_, names_, diagnostics_);
+    conditional.wasTaken = valueOf(restOfLine()) != 0;
   }
   return conditional.wasTaken;
 }

@@ -285,6 +285,7 @@ void Expander::paste(Tokens& tokens, size_t right) {
   const std::string text = std::string(names_[left.text]).append(names_[tokens[right].text]);
   charge(text.size());
   const TokenKind kind = kindOfWhole(text);
+  if (kind == Stray && allowsAnyPaste) return;
   if (kind == Stray) {
     diagnostics_.error(left.loc, "pasting '{}' and '{}' does not make one token", names_[left.text],
                        names_[tokens[right].text]);

@@ -42,6 +42,8 @@ class Expander {
   void enterTokenStream(std::span<const Token> tokens);
   void leaveTokenStream();
 
+  bool allowsAnyPaste = false;  // In assembly, `name##.end` just puts two tokens side by side.
+
  private:
   using Tokens = std::vector<Token>;
 

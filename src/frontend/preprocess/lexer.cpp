@@ -1,5 +1,6 @@
 #include "frontend/preprocess/lexer.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cstring>
 
@@ -32,6 +33,15 @@ std::string decodeUniversalCharacterNames(std::string_view spelling) {
   return isName ? name : "";
 }
 
+// Before C23, `1'000` and `u8'a'` each end at the apostrophe.
+void splitC23Token(TokenKind& kind, const char* start, const char*& end) {
+  if (kind == TokenKind::Character && start[1] == '8' && start[0] == 'u') {
+    kind = TokenKind::Identifier;
+    end = start + 2;
+  }
+  if (kind == TokenKind::Number) end = std::find(start, end, '\'');
+}
+
 }  // namespace
 
 Lexer::Lexer(const SourceFile& file, const PreprocessOptions& options, Names& names,
@@ -40,7 +50,8 @@ Lexer::Lexer(const SourceFile& file, const PreprocessOptions& options, Names& na
       diagnostics_(diagnostics),
       start_(file.start),
       spliced_(spliceLines(file, options.trigraphs, diagnostics)),
-      hasLineComments_(options.lineComments || file.isSystem) {
+      hasLineComments_(options.lineComments || file.isSystem),
+      isC23_(options.isC23() && !options.isAssembly) {
   const std::string& text = spliced_.cuts.empty() ? file.text : spliced_.text;
   begin_ = cursor_ = text.c_str();
   end_ = begin_ + text.size();
@@ -111,6 +122,7 @@ Token Lexer::scan() {
   if (cursor_ == end_) return token;
   const char* after = cursor_;
   token.kind = scanToken(after);
+  if (!isC23_) splitC23Token(token.kind, cursor_, after);
   token.text = intern(token.kind, {cursor_, after});
   cursor_ = after;
   startsLine_ = followsSpace_ = false;

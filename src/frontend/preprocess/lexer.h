@@ -55,6 +55,7 @@ class Lexer {
   const char* end_;
   const char* cursor_;
   bool hasLineComments_;
+  bool isC23_;
   bool startsLine_ = true;
   bool followsSpace_ = false;
   std::array<Name, 256> singleCharacters_;  // A cache: half of all tokens need no hashing.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "support/small_vector.h"
+#include "support/text.h"
 
 namespace dagcc::frontend {
 namespace {
@@ -23,6 +24,7 @@ constexpr std::pair<std::string_view, Builtin> kBuiltins[] = {
     {"__TIMESTAMP__", Builtin::Timestamp},
     {"__has_include", Builtin::HasInclude},
     {"__has_include_next", Builtin::HasIncludeNext},
+    {"__has_embed", Builtin::HasEmbed},
     {"__has_attribute", Builtin::HasAttribute},
     {"__has_builtin", Builtin::HasBuiltin},
     {"__has_feature", Builtin::HasFeature},
@@ -34,8 +36,9 @@ constexpr std::pair<std::string_view, Builtin> kBuiltins[] = {
 // reporting an error.
 class DefinitionReader {
  public:
-  DefinitionReader(std::span<const Token> tokens, Names& names, Diagnostics& diagnostics)
-      : next_(tokens.data()), names_(names), diagnostics_(diagnostics) {}
+  DefinitionReader(std::span<const Token> tokens, bool isAssembly, Names& names,
+                   Diagnostics& diagnostics)
+      : next_(tokens.data()), isAssembly_(isAssembly), names_(names), diagnostics_(diagnostics) {}
 
   Macro* read(SourceLoc loc, Arena& arena) {
     macro_.loc = loc;
@@ -97,7 +100,9 @@ class DefinitionReader {
   bool readItem(bool pastesLeft) {
     const Token& first = *next_;
     BodyItem item{.token = first, .pastesLeft = pastesLeft};
-    item.isStringized = macro_.isFunctionLike && accept(Hash);
+    const bool isImmediate =
+        isAssembly_ && first.kind == Hash && !parameters_.contains(next_[1].text);
+    item.isStringized = macro_.isFunctionLike && !isImmediate && accept(Hash);
     const Name name = next_->text;
     item.index = std::ranges::find(parameters_, name) - parameters_.begin();
     if (item.index < parameters_.size()) {
@@ -123,6 +128,7 @@ class DefinitionReader {
   }
 
   const Token* next_;
+  bool isAssembly_;
   Names& names_;
   Diagnostics& diagnostics_;
   Macro macro_;
@@ -141,6 +147,34 @@ bool areSame(const Macro& a, const Macro& b) {
          std::ranges::equal(a.body, b.body, {}, content, content);
 }
 
+std::string spellParameters(const Macro& macro, const Names& names) {
+  if (!macro.isFunctionLike) return "";
+  std::string text = "(";
+  for (const Name parameter : macro.parameters) {
+    if (text.size() > 1) text += ',';
+    if (names[parameter] != "__VA_ARGS__") text += names[parameter];
+  }
+  return text + (macro.isVariadic ? "...)" : ")");
+}
+
+std::string spellBody(const Macro& macro, std::span<const BodyItem> items, const Names& names) {
+  std::string text;
+  for (size_t i = 0; i < items.size(); ++i) {
+    const BodyItem& item = items[i];
+    if (item.pastesLeft) text += " ##";
+    if (item.token.followsSpace) text += ' ';
+    if (item.isStringized) text += '#';
+    if (item.kind == BodyItem::Optional) {
+      append(text, "__VA_OPT__({})", spellBody(macro, items.subspan(i + 1, item.index), names));
+      i += item.index;
+    } else {
+      text +=
+          names[item.kind == BodyItem::Parameter ? macro.parameters[item.index] : item.token.text];
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 MacroTable::MacroTable(Names& names, Diagnostics& diagnostics)
@@ -154,14 +188,25 @@ void MacroTable::set(Name name, Macro* macro) {
   current_[name] = macro;
 }
 
-void MacroTable::define(const Token& name, std::span<const Token> rest) {
-  Macro* macro = DefinitionReader(rest, names_, diagnostics_).read(name.loc, arena_);
+void MacroTable::define(const Token& name, std::span<const Token> rest, bool isAssembly) {
+  Macro* macro = DefinitionReader(rest, isAssembly, names_, diagnostics_).read(name.loc, arena_);
   if (macro == nullptr) return;
   if (const Macro* old = find(name.text); old != nullptr && !areSame(*old, *macro)) {
     diagnostics_.warning(Warning::MacroRedefined, name.loc, "'{}' is redefined", names_[name.text]);
     if (old->loc) diagnostics_.note(old->loc, "the earlier definition is here");
   }
   set(name.text, macro);
+}
+
+std::string MacroTable::dump() const {
+  std::string out;
+  for (size_t i = 0; i < current_.size(); ++i) {
+    const Macro* macro = current_[Name(i)];
+    if (macro == nullptr || macro->builtin != Builtin::None) continue;
+    append(out, "#define {}{} {}\n", names_[Name(i)], spellParameters(*macro, names_),
+           spellBody(*macro, macro->body, names_));
+  }
+  return out;
 }
 
 void MacroTable::poison(const Token& name) {

@@ -24,6 +24,7 @@ enum class Builtin : uint8_t {
   Timestamp,
   HasInclude,
   HasIncludeNext,
+  HasEmbed,
   HasAttribute,
   HasCAttribute,
   HasBuiltin,
@@ -62,8 +63,11 @@ class MacroTable {
 
   // A definition stays valid after it is replaced, since an expansion may still be reading it.
   Macro* find(Name name) const { return current_.contains(name) ? current_[name] : nullptr; }
-  // `rest` is what follows the name in a #define, ending in an End.
-  void define(const Token& name, std::span<const Token> rest);
+  // `rest` is what follows the name in a #define, ending in an End. In assembly, a `#` that is
+  // not before a parameter is an ordinary token.
+  void define(const Token& name, std::span<const Token> rest, bool isAssembly);
+  // A #define for each macro that is not built in.
+  std::string dump() const;
   void undefine(Name name) { set(name, nullptr); }
   // #pragma push_macro and pop_macro.
   void push(Name name);

@@ -27,7 +27,9 @@ Preprocessor::Preprocessor(const PreprocessOptions& options, const ir::TargetInf
       search_(options),
       clock_(diagnostics),
       macros_(names, diagnostics),
-      expander_(*this, macros_, files, names, diagnostics) {}
+      expander_(*this, macros_, files, names, diagnostics) {
+  expander_.allowsAnyPaste = options.isAssembly;
+}
 
 std::vector<Token> Preprocessor::run(const SourceFile& file) {
   // Reserved memory that is never touched costs nothing, whereas growing would copy.
@@ -37,6 +39,7 @@ std::vector<Token> Preprocessor::run(const SourceFile& file) {
     process(files_.add("<command line>", commandLineDirectives(options_)), {});
   }
   output_.push_back(process(file, {.path = file.path, .identity = fileIdentity(file.path)}));
+  if (options_.dumpMacros) options_.dumpMacros(macros_.dump());
   if (!options_.keepsStrays) rejectStrays(output_, names_, diagnostics_);
   return std::move(output_);
 }
@@ -45,6 +48,15 @@ void Preprocessor::open(const SourceFile& file, Header header) {
   checkEncoding(file, diagnostics_);
   open_.push_back(
       {std::move(header), std::make_unique<Lexer>(file, options_, names_, diagnostics_)});
+}
+
+void Preprocessor::openText(Header header, std::string text, SourceLoc includedFrom) {
+  if (!files_.hasRoomFor(text.size()))
+    diagnostics_.fatal(includedFrom, "the sources come to more than {} MiB",
+                       SourceFiles::kMostBytes >> 20);
+  header.isSystem |= open_.back().header.isSystem;
+  const SourceFile& file = files_.add(header.path, std::move(text), includedFrom, header.isSystem);
+  open(file, std::move(header));
 }
 
 // Reads a file and all that it includes, and returns its End.
@@ -85,14 +97,24 @@ std::optional<Header> Preprocessor::findHeader(std::string_view name, bool isNex
   return search_.find(name, open_.back().header, isNext && open_.size() > 1);
 }
 
+// A missing file is an error unless -MG only lists it.
+bool Preprocessor::isMissing(const std::optional<Header>& header, std::string_view name,
+                             SourceLoc loc) {
+  if (header) return false;
+  if (options_.skipsMissingHeaders) {
+    const bool isSystem = name[0] == '<' || open_.back().header.isSystem;
+    files_.add(std::string(name.substr(1, name.size() - 2)), "", loc, isSystem);
+    return true;
+  }
+  diagnostics_.error(loc, "cannot find the header {}", name);
+  if (name[0] == '<' && options_.bundledHeaders && options_.bundledLibrary)
+    diagnostics_.note({}, "it is not among the bundled headers; -I or --sysroot adds others");
+  throw InputRejected{};
+}
+
 void Preprocessor::include(std::string_view name, SourceLoc loc, bool isNext) {
   std::optional<Header> header = findHeader(name, isNext);
-  if (!header) {
-    diagnostics_.error(loc, "cannot find the header {}", name);
-    if (name[0] == '<' && options_.bundledHeaders && options_.bundledLibrary)
-      diagnostics_.note({}, "it is not among the bundled headers; -I or --sysroot adds others");
-    throw InputRejected{};
-  }
+  if (isMissing(header, name, loc)) return;
   const IncludeOnce& once = includeOnce_[header->identity];
   if (once.isOnce || macros_.find(once.guard) != nullptr) return;
   if (open_.size() > kMostIncludeDepth)
@@ -103,25 +125,17 @@ void Preprocessor::include(std::string_view name, SourceLoc loc, bool isNext) {
   std::optional<std::string> text(header->bundledText);
   if (text->empty()) text = readFile(header->path, SourceFiles::kMostBytes);
   if (!text) diagnostics_.fatal(loc, "cannot read '{}': {}", header->path, std::strerror(errno));
-  if (!files_.hasRoomFor(text->size()))
-    diagnostics_.fatal(loc, "the sources come to more than {} MiB", SourceFiles::kMostBytes >> 20);
-  header->isSystem |= open_.back().header.isSystem;
-  const SourceFile& file = files_.add(header->path, std::move(*text), loc, header->isSystem);
-  open(file, std::move(*header));
+  openText(std::move(*header), std::move(*text), loc);
 }
 
 // Returns 0 if the attribute is not supported. In `[[ ]]`, only standard attributes need no prefix.
 long Preprocessor::attributeVersion(std::string_view name, bool isInBrackets) const {
   constexpr long kC23 = 202311;
-  const auto bare = [](std::string_view word) {
-    const bool isWrapped = word.size() > 4 && word.starts_with("__") && word.ends_with("__");
-    return isWrapped ? word.substr(2, word.size() - 4) : word;
-  };
   if (const size_t colons = name.find("::"); colons != std::string_view::npos) {
-    if (bare(name.substr(0, colons)) != "gnu") return 0;
+    if (withoutUnderscores(name.substr(0, colons)) != "gnu") return 0;
     name.remove_prefix(colons + 2);
   } else if (isInBrackets) {
-    return listsWord(kStandardAttributes, bare(name)) ? kC23 : 0;
+    return listsWord(kStandardAttributes, withoutUnderscores(name)) ? kC23 : 0;
   }
   return options_.hasAttribute != nullptr && options_.hasAttribute(name) ? 1 : 0;
 }
@@ -130,6 +144,7 @@ long Preprocessor::attributeVersion(std::string_view name, bool isInBrackets) co
 long Preprocessor::evaluateFeatureTest(Builtin builtin, const Token& name) {
   if (expander_.nextUnexpanded().kind != LeftParen)
     diagnostics_.fatal(name.loc, "expected '(' after '{}'", text(name));
+  if (builtin == Builtin::HasEmbed) return hasEmbed(name);
   const bool asksForHeader = builtin == Builtin::HasInclude || builtin == Builtin::HasIncludeNext;
   std::string operand = asksForHeader ? readHeaderName() : "";
   if (asksForHeader && operand.empty()) throw InputRejected{};
@@ -155,10 +170,13 @@ Token Preprocessor::evaluate(Builtin builtin, const Token& name) {
   const auto number = [&](size_t value) { return make(Number, std::to_string(value)); };
   const auto string = [&](std::string_view value) { return make(String, quote(value)); };
   const SourcePosition at = files_.position(name.loc);
+  if (builtin == Builtin::Date || builtin == Builtin::Time || builtin == Builtin::Timestamp)
+    diagnostics_.warning(Warning::DateTime, name.loc, "'{}' may differ from build to build",
+                         text(name));
   switch (builtin) {
-    case Builtin::File: return string(at.path);
+    case Builtin::File: return string(remapPath(at.path, options_.pathMaps));
     case Builtin::FileName: return string(at.path.substr(at.path.rfind('/') + 1));
-    case Builtin::BaseFile: return string(open_.front().header.path);
+    case Builtin::BaseFile: return string(remapPath(open_.front().header.path, options_.pathMaps));
     case Builtin::Line: return number(at.line);
     case Builtin::Counter: return number(counter_++);
     case Builtin::IncludeLevel: return number(open_.size() - 1);

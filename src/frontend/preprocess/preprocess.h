@@ -2,6 +2,7 @@
 // the tokens that the parser reads.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "frontend/token.h"
 #include "ir/target_info.h"
 #include "support/diagnostics.h"
+#include "support/path_map.h"
 
 namespace dagcc::frontend {
 
@@ -36,13 +38,19 @@ struct PreprocessOptions {
   bool bundledLibrary = true;   // False leaves only the compiler's own headers, like <stddef.h>.
   bool bundledHeaders = true;   // False leaves nothing: -nostdinc.
   bool isPreprocessed = false;  // A .i file: line markers are followed, and nothing is expanded.
+  bool isAssembly = false;      // A .S file, in which `#` also starts comments and immediates.
   bool trigraphs = false;
-  bool lineComments = true;       // Not in C89, where `//` can be two slashes.
-  bool keepsStrays = false;       // For -E, which is also used on text that is not C.
-  long standardVersion = 201710;  // __STDC_VERSION__; 0 for C89, which has none.
+  bool lineComments = true;          // Not in C89, where `//` can be two slashes.
+  bool keepsStrays = false;          // For -E, which is also used on text that is not C.
+  long standardVersion = 201710;     // __STDC_VERSION__; 0 for C89, which has none.
+  bool skipsMissingHeaders = false;  // -MG: they count as empty, since the build will make them.
+  std::vector<PathMap> pathMaps;     // For __FILE__: -fmacro-prefix-map.
+  std::function<void(std::string_view text)> dumpMacros;  // -dM, if set.
   // The answers to __has_attribute and __has_builtin.
   bool (*hasAttribute)(std::string_view name) = nullptr;
   bool (*hasBuiltin)(std::string_view name) = nullptr;
+
+  bool isC23() const { return standardVersion > 201710; }
 };
 
 // The last token is an End.

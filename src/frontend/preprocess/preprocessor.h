@@ -45,7 +45,9 @@ class Preprocessor final : TokenSource {
 
   // preprocess.cpp: files, output and built-in macros.
   void open(const SourceFile& file, Header header);
+  void openText(Header header, std::string text, SourceLoc includedFrom);
   Token process(const SourceFile& file, Header header);
+  bool isMissing(const std::optional<Header>& header, std::string_view name, SourceLoc loc);
   void include(std::string_view name, SourceLoc loc, bool isNext);
   Token nextToken() override;
   bool nextIsLeftParen() override { return lexer().peek() == '('; }
@@ -65,6 +67,7 @@ class Preprocessor final : TokenSource {
   void onLine(const Token& directive);
   void onMessage(const Token& directive);
   void onIgnored(const Token& directive);
+  int64_t valueOf(std::span<const Token> expression);
   bool entersGroup(const Token& directive);
   void skipGroups();
   std::span<const Token> readLine();
@@ -72,6 +75,18 @@ class Preprocessor final : TokenSource {
   void expectLineEnd(const Token& directive);
   bool isMacroName(const Token& token);
   std::string readHeaderName();
+
+  // embed.cpp.
+  struct EmbedParameters {
+    std::optional<uint64_t> limit;
+    std::string prefix, suffix, ifEmpty;
+    std::optional<Token> unknown;  // The first that dagcc does not have.
+  };
+  EmbedParameters readEmbedParameters(TokenKind closer);
+  std::vector<Token> readParenthesized(const Token& parameter);
+  std::string readResource(const Header& resource, uint64_t limit, SourceLoc loc);
+  void onEmbed(const Token& directive);
+  long hasEmbed(const Token& keyword);
 
   // pragmas.cpp. `operands` follow the pragma's name, and end in an End.
   struct PragmaUse {

@@ -1,4 +1,4 @@
-// The preprocessing tokens of C17 6.4, as regular expressions. They match bytes, since strings may
+// The preprocessing tokens of C23 6.4, as regular expressions. They match bytes, since strings may
 // be in any encoding; an identifier or a number that is not all ASCII is scanned again as UTF-8.
 #include "frontend/preprocess/scanner.h"
 
@@ -19,12 +19,13 @@ TokenKind scanBytes(const char*& cursor) {
     tail = [\x80-\xbf];
     hex = [0-9a-fA-F];
     letter = [a-zA-Z_$] | "\\u" hex{4} | "\\U" hex{8};
+    separator = "'" [0-9a-zA-Z_];
     inLine = [^\x00\r\n];
     escape = "\\" inLine;
 
     letter (letter | [0-9])*                              { return Identifier; }
-    "."? [0-9] (letter | [0-9.] | [eEpP] [+-])*           { return Number; }
-    [LuU]? "'" ((inLine \ ['\\]) | escape)* "'"           { return Character; }
+    "."? [0-9] (letter | [0-9.] | [eEpP] [+-] | separator)* { return Number; }
+    ([LuU] | "u8")? "'" ((inLine \ ['\\]) | escape)* "'"  { return Character; }
     ([LuU] | "u8")? ["] ((inLine \ ["\\]) | escape)* ["]  { return String; }
 
     // An unterminated literal extends to the end of its line.

@@ -98,6 +98,11 @@ std::string spell(std::span<const Token> tokens, const Names& names) {
   return text;
 }
 
+std::string_view withoutUnderscores(std::string_view word) {
+  const bool isWrapped = word.size() > 4 && word.starts_with("__") && word.ends_with("__");
+  return isWrapped ? word.substr(2, word.size() - 4) : word;
+}
+
 std::string quote(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {

@@ -12,6 +12,9 @@ namespace dagcc::frontend {
 // The tokens' text, with one space wherever there was white space between two of them.
 std::string spell(std::span<const Token> tokens, const Names& names);
 
+// `__name__` as `name`: attributes and embed parameters have both spellings.
+std::string_view withoutUnderscores(std::string_view word);
+
 // A string literal whose value is `text`.
 std::string quote(std::string_view text);
 // Destringizing (C17 6.10.9): the text between a literal's quotes, with `\\` and `\"` unescaped.

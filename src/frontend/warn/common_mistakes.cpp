@@ -24,6 +24,7 @@ const Symbol* variableBehind(const Expr* pointer) {
 
 void warnOfOperands(Operator op, const Expr* left, const Expr* right, SourceLoc loc,
                     Diagnostics& diagnostics) {
+  if (isComparison(op)) warnOfComparison(op, left, right, loc, diagnostics);
   if (op == Operator::Divide || op == Operator::Remainder) {
     const ConstantExpr* divisor = asConstant(right);
     if (divisor && divisor->isZero() && left->type->isInteger() && right->type->isInteger() &&

@@ -121,8 +121,8 @@ class FlowAnalysis {
   void declare(const Symbol& variable) {
     const Type* type = variable.type;
     if (variable.initializer) return initialize(*variable.initializer);
-    if (variable.isStatic || type->isArray() || type->has(kVolatile) || type->size == 0 ||
-        numbers_.size() == kMostTracked)
+    if (variable.isStatic || variable.assemblyName || type->isArray() || type->has(kVolatile) ||
+        type->size == 0 || numbers_.size() == kMostTracked)
       return;
     const size_t number = numbers_.emplace(&variable, numbers_.size()).first->second;
     state_.maybeAssigned.reset(number);
@@ -254,8 +254,11 @@ class FlowAnalysis {
   }
 
   void evaluateBuiltin(const BuiltinExpr& call) {
+    // A question about a variable does not read it.
+    if (call.builtin >= Primitive::IsConstant && call.builtin <= Primitive::SubobjectSize) return;
     for (const Expr* argument : call.arguments) evaluate(argument);
-    if (call.builtin == Primitive::Trap || call.builtin == Primitive::Unreachable)
+    if (call.builtin == Primitive::Trap || call.builtin == Primitive::Unreachable ||
+        call.builtin == Primitive::LongJump)
       state_.isReachable = false;
   }
 

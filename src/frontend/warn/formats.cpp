@@ -99,7 +99,8 @@ class FormatChecker {
       if (name == length) return unit_.types.integer(bytes, isSigned);
     }
     if (length == "l") return unit_.types[isSigned ? Long : ULong];
-    if (length == "ll" || length == "q") return unit_.types[isSigned ? LongLong : ULongLong];
+    if (length == "ll" || length == "q" || length == "L")
+      return unit_.types[isSigned ? LongLong : ULongLong];
     return nullptr;
   }
 
@@ -210,7 +211,9 @@ bool isFixedText(const Expr* pointer) {
 }
 
 FormatUse formatUseOf(const Symbol& function, const Names& names) {
-  if (function.format.string != 0 || function.isDefined) return function.format;
+  // An inline definition is a fortified header's wrapper of the library's function.
+  if (function.format.string != 0 || (function.isDefined && !function.isInlineDefinition))
+    return function.format;
   const auto* row = std::ranges::find(kLibrary, names[function.name], &LibraryFormat::name);
   return row == std::end(kLibrary) ? FormatUse() : row->use;
 }

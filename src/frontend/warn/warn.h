@@ -20,6 +20,14 @@ void warnOfAccess(const Expr* lvalue, const Names& names, Diagnostics& diagnosti
 void warnOfDiscarded(const Expr* expr, Diagnostics& diagnostics);
 void warnOfReturned(const Expr* expr, const Names& names, Diagnostics& diagnostics);
 
+// conversions.cpp
+void warnOfCast(const Expr* operand, const Type* to, SourceLoc loc, const Names& names,
+                Diagnostics& diagnostics);
+void warnOfComparison(Operator op, const Expr* left, const Expr* right, SourceLoc loc,
+                      Diagnostics& diagnostics);
+void warnOfMissingCases(const Expr* control, std::span<const CaseStmt* const> cases, SourceLoc loc,
+                        const Names& names, Diagnostics& diagnostics);
+
 // Strips conversions between pointer types.
 inline const Expr* uncastPointer(const Expr* expr) {
   while (expr->is(ExprKind::Convert) && operandOf(expr)->type->isPointer()) expr = operandOf(expr);

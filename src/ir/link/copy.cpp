@@ -12,18 +12,24 @@ Global ModuleCopier::declaration(const Global& global) {
           .visibility = global.visibility,
           .attributes = global.attributes,
           .align = global.align,
+          .section = global.section,
           .structTags = global.structTags,
           .signature = global.isFunction() ? signature(global.signature) : SignatureId(),
           .disabledPasses = global.disabledPasses,
           .errorIfCalled = global.errorIfCalled,
           .warningIfCalled = global.warningIfCalled,
+          .allocationSize = global.allocationSize,
+          .intrinsic = global.intrinsic,
           .type = type(global.type),
           .isConstant = global.isConstant,
-          .isTentative = global.isTentative};
+          .isTentative = global.isTentative,
+          .tlsModel = global.tlsModel};
 }
 
 void ModuleCopier::copyContents(const Global& global, Global& copy) {
   if (global.body) copy.body = body(*global.body);
+  if (global.aliasee) copy.aliasee = globals[global.aliasee];
+  if (global.labelOf) copy.labelOf = globals[global.labelOf];
   if (!global.initializer) return;
   copy.initializer = std::make_unique<Initializer>(*global.initializer);
   relocate(*copy.initializer);
@@ -66,6 +72,7 @@ Value ModuleCopier::translated(Value value) {
 
 void ModuleCopier::relocate(Initializer& initializer) const {
   if (initializer.kind == Initializer::Address) initializer.base = globals[initializer.base];
+  if (initializer.minus) initializer.minus = globals[initializer.minus];
   for (Initializer& member : initializer.members) relocate(member);
 }
 

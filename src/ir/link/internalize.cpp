@@ -23,10 +23,13 @@ bool isUsedByRuntime(std::string_view name) {
 
 std::vector<GlobalId> internalizable(const Module& module) {
   std::vector<GlobalId> found;
+  // Assembly at file scope may name any of them.
+  if (!module.assembly.empty()) return found;
   for (const GlobalId id : module.globals()) {
     const Global& global = module[id];
     const bool isOurs = global.isDefined() && global.linkage != Linkage::AvailableExternally;
-    if (isOurs && !global.isLocal() && !global.has(kUsed) && !isUsedByRuntime(module.nameOf(id)))
+    if (isOurs && !global.isLocal() && !global.isReachedUnseen() &&
+        !isUsedByRuntime(module.nameOf(id)))
       found.push_back(id);
   }
   return found;

@@ -38,6 +38,7 @@ class Linker {
     if (diagnostics_.errorCount() > earlierErrors) throw InputRejected{};
     for (const SymbolEntry& entry : chosen) {
       ModuleCopier& copier = copiers_[entry.part];
+      if (entry.global().aliasee) checkAlias(entry, chosen);
       copier.keepsMemberClasses = !hasClashingStructs_;
       copier.copyContents(entry.global(), linked_[copier.globals[entry.id]]);
     }
@@ -80,6 +81,17 @@ class Linker {
     return chosen;
   }
 
+  // An alias names its own file's definition, which is dropped if another file's wins.
+  void checkAlias(const SymbolEntry& alias, std::span<const SymbolEntry> chosen) {
+    const GlobalId aliasee = alias.global().aliasee;
+    const SymbolEntry& winner = chosen[copiers_[alias.part].globals[aliasee].index];
+    if (winner.part != alias.part)
+      diagnostics_.fatal(
+          alias.global().loc,
+          "an alias of '{}', which another file replaces, is not supported with -flto",
+          alias.module->nameOf(aliasee));
+  }
+
   // If two files declare a symbol with different structs, the program depends on both layouts.
   void compareStructs(const SymbolEntry& a, const SymbolEntry& b) {
     const size_t listed = std::max(a.global().structTags.size(), b.global().structTags.size());
@@ -110,6 +122,9 @@ class Linker {
 void link(std::span<Module* const> parts, Module& linked, const LinkOptions& options,
           Diagnostics& diagnostics) {
   linked.sourceName = parts.front()->sourceName;
+  for (const Module* part : parts) {
+    if (!part->assembly.empty()) linked.assembly += part->assembly + '\n';
+  }
   Linker(parts, linked, options, diagnostics).run();
 }
 

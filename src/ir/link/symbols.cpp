@@ -6,7 +6,7 @@ namespace dagcc::ir {
 namespace {
 
 // These hold for a symbol if any file gives them.
-constexpr uint16_t kStickyAttributes = kUsed | kReturnsTwice | kNoBuiltin;
+constexpr AttributeSet kStickyAttributes = kUsed | kReturnsTwice | kNoBuiltin;
 
 // The strongest entry wins, and the first among equals.
 enum class Strength : uint8_t { Declared, Inline, Weak, Tentative, Defined };
@@ -63,6 +63,9 @@ void checkAgainst(const SymbolEntry& other, const SymbolEntry& chosen, const Lin
     diagnostics
         .error(global.loc, "conflicting types for '{}', which is a {} here", name, kindOf(global))
         .note(there, "it is a {} here", kindOf(chosen.global()));
+  } else if (global.isThreadLocal() != chosen.global().isThreadLocal()) {
+    diagnostics.error(global.loc, "'{}' is thread-local in one file, but not in another", name)
+        .note(there, "the other is here");
   } else if (strength == Strength::Defined) {
     diagnostics.error(global.loc, "duplicate definition of '{}'", name)
         .note(there, "it is first defined here");

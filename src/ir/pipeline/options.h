@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/path_map.h"
+
 namespace dagcc::ir {
 
 class Observer;
@@ -17,6 +19,7 @@ enum class OptLevel : uint8_t { O0, O1, O2, O3 };
 struct Options {
   OptLevel level = OptLevel::O0;
   bool verify = false;                               // --verify
+  std::vector<PathMap> debugPathMaps;                // -fdebug-prefix-map
   bool lineInfo = false;                             // -g
   std::vector<std::string> disabled;                 // -fno-PASS
   std::vector<std::string> disabledPatterns;         // -fno-pattern=NAME

@@ -22,12 +22,12 @@ constexpr Unobservable kUnobservableOnParameters[] = {
      "writable range nofpclass allocptr allocalign dereferenceable dereferenceable_or_null "
      "initializes",
      kPromise},
-    {"elementtype", "the type of an asm's operand in memory, which an empty template never reads"},
+    {"elementtype", "an asm is taken to reach any byte through an operand in memory"},
     {"ccc arm_aapcs_vfpcc", "the usual calling convention"},
     {"fastcc coldcc", "taken only on a local function, whose callers are all compiled with it"}};
 
 constexpr Unobservable kUnobservableOnFunctions[] = {
-    {"nounwind nosync nofree norecurse nocallback mustprogress speculatable allocsize allockind "
+    {"nounwind nosync nofree norecurse nocallback mustprogress speculatable allockind "
      "alloc-family builtin readnone readonly writeonly argmemonly no-trapping-math no-infs-fp-math "
      "no-nans-fp-math no-signed-zeros-fp-math approx-func-fp-math unsafe-fp-math "
      "less-precise-fpmad denormal-fp-math denormal-fp-math-f32",
@@ -38,7 +38,7 @@ constexpr Unobservable kUnobservableOnFunctions[] = {
     {"noredzone nomerge nocf_check noprofile skipprofile nosanitize_bounds nosanitize_coverage "
      "disable_sanitizer_instrumentation",
      "it forbids what dagcc never does"},
-    {"stack-protector-buffer-size", "it only tunes the stack protector, which is refused"},
+    {"stack-protector-buffer-size", "GCC's default of 8 bytes holds"},
     {"unnamed_addr local_unnamed_addr", kPromise}};
 
 // Those whose name is a string.
@@ -55,12 +55,15 @@ constexpr StringAttribute kStringAttributes[] = {
     {"dontcall-error", [](auto& into, const auto& value) { into.errorIfCalled = value; }},
     {"dontcall-warn", [](auto& into, const auto& value) { into.warningIfCalled = value; }},
     {"frame-pointer",
-     [](auto& into, const auto& value) { into.flags |= value == "none" ? 0 : kKeepsFramePointer; }},
+     [](auto& into, const auto& value) {
+       if (value != "none") into.flags |= kKeepsFramePointer;
+     }},
     {"disable-tail-calls",
      [](auto& into, const auto& value) {
        if (value == "true")
          into.disabledPasses.insert(into.disabledPasses.end(), {"tail-calls", "tail-recursion"});
      }},
+    {"probe-stack", [](auto& into, const auto& /*value*/) { into.flags |= kProbesStack; }},
     {"no-builtins", forbidLibraryCalls},
     {kDisabledPasses,
      [](auto& into, const auto& value) {
@@ -130,6 +133,15 @@ Global Parser::specifiers() {
   Global global{.linkage = accept(kLinkages).value_or(Linkage::External)};
   skipAny(kUnobservableSpecifiers);
   global.visibility = accept(kVisibilities).value_or(Visibility::Default);
+  if (accept("thread_local")) {
+    global.tlsModel = TlsModel::GeneralDynamic;
+    if (accept("(")) {
+      const std::optional<TlsModel> model = accept(kTlsModels);
+      if (!model) failExpecting("a model of thread-local storage");
+      global.tlsModel = *model;
+      expect(")");
+    }
+  }
   skipAny(kUnobservableSpecifiers);
   if (!global.isLocal() && (sees("fastcc") || sees("coldcc")))
     refuse(peek(), "on a function that other files can call, the convention");
@@ -141,6 +153,14 @@ void Parser::wordAttribute(FunctionAttributes& into, bool& returns) {
     into.flags |= *attribute;
   } else if (accept("willreturn")) {
     returns = true;
+  } else if (accept("allocsize")) {
+    const auto position = [&] {
+      return static_cast<uint8_t>(std::min<uint64_t>(number(), 254) + 1);
+    };
+    expect("(");
+    into.allocationSize.size = position();
+    if (accept(",")) into.allocationSize.count = position();
+    expect(")");
   } else if (accept("memory")) {
     // Its finer forms only promise more than is kept here.
     if (peek(2).spelling == ")" && peek(1).spelling == "none") into.flags |= kReadsNothing;
@@ -172,10 +192,10 @@ void Parser::stringAttribute(FunctionAttributes& into) {
 }
 
 void Parser::functionAttributes(FunctionAttributes& into, bool isGroup) {
-  const uint16_t before = into.flags;
-  uint16_t fromGroups = 0;
+  const AttributeSet before = into.flags;
+  AttributeSet fromGroups = 0;
   bool returns = false;
-  while (isGroup || (!peek().startsLine && !sees("align"))) {
+  while (isGroup || (!peek().startsLine && !sees("align") && !sees("section"))) {
     if (sees(TokenKind::Word) || sees(TokenKind::String)) {
       wordAttribute(into, returns);
     } else if (sees(TokenKind::AttributeGroup) && !isGroup) {
@@ -190,7 +210,7 @@ void Parser::functionAttributes(FunctionAttributes& into, bool isGroup) {
       break;
     }
   }
-  const uint16_t own = into.flags & ~before & ~fromGroups;
+  const AttributeSet own = into.flags & ~before & ~fromGroups;
   if ((own & (kReadsNothing | kOnlyReads)) != 0 && !returns) into.flags |= kMayLoop;
 }
 
@@ -204,7 +224,7 @@ Treatments attributeTreatments() {
   for (const StringAttribute& row : kStringAttributes) all.honour(row.key);
   all.honour(
       "willreturn memory target-features hidden protected signext zeroext noalias byval sret "
-      "alignstack");
+      "alignstack allocsize section thread_local");
   for (const auto& table : std::initializer_list<std::span<const Unobservable>>{
            kUnobservableFlags, kUnobservableSpecifiers, kUnobservableOnParameters,
            kUnobservableOnFunctions})

@@ -203,17 +203,40 @@ ValueId testFloatClass(const Expansion& e) {
   return result;
 }
 
-struct Intrinsic {
+// One that stays a call. Its arguments from `FirstConstant` on are constants.
+template <Intrinsic Which, uint32_t Result, size_t FirstConstant = SIZE_MAX>
+ValueId kept(const Expansion& e) {
+  for (size_t i = FirstConstant; i < e.call.arguments.size(); ++i) e.immediate(i);
+  return callIntrinsic(e.parser.module, e.build, Which, TypeId(Result), e.call.arguments);
+}
+
+template <Intrinsic Which>
+ValueId ownFrame(const Expansion& e) {
+  if (e.immediate(0) != 0) e.parser.refuse(e.call.name, "for a caller's frame, the intrinsic");
+  return kept<Which, kPtr.index>(e);
+}
+
+// A fixed-point product in which every bit is fraction is the upper half of the whole product.
+ValueId multiplyHigh(const Expansion& e) {
+  e.require(e.type() == e.parser.types.intPtr() && e.immediate(2) == e.width());
+  return callIntrinsic(e.parser.module, e.build, Intrinsic::MultiplyHigh, e.type(),
+                       e.call.arguments);
+}
+
+// No thread changes in the middle of a function, so the variable's name stands for its address.
+ValueId threadLocalAddress(const Expansion& e) { return e.build.unary(Op::Freeze, e[0]); }
+
+struct Row {
   std::string_view base;
   // One letter for each argument: `i` an integer, `f` a float or a vector of such, `=` the type of
-  // the first argument, and `.` any type, which the verifier will check.
+  // the first argument, `p` a pointer, `w` an i32, and `.` any type, which the verifier will check.
   std::string_view arguments;
   ValueId (*expand)(const Expansion&);
   Op op = Op::Undef;
 };
 
 // clang-format off
-constexpr Intrinsic kIntrinsics[] = {
+constexpr Row kIntrinsics[] = {
     {"memcpy", "....", blockOperation, Op::MemCopy}, {"memmove", "....", blockOperation, Op::MemMove},
     {"memset", "....", blockOperation, Op::MemSet},  {"trap", "", direct, Op::Trap},
     {"va_start", ".", startVaList, Op::VaStart},     {"va_copy", "..", copyVaList},
@@ -231,6 +254,14 @@ constexpr Intrinsic kIntrinsics[] = {
     {"expect.with.probability", "i=f", expectation},
     {"expect", "i=", expectation},                   {"is.constant", ".", notKnownConstant},
     {"objectsize", "....", unknownObjectSize},       {"dagcc.slide", ".=i", direct, Op::Slide},
+    {"returnaddress", "w", ownFrame<Intrinsic::ReturnAddress>},
+    {"frameaddress", "w", ownFrame<Intrinsic::FrameAddress>},
+    {"prefetch", "pwww", kept<Intrinsic::Prefetch, kVoid.index, 1>},
+    {"thread.pointer", "", kept<Intrinsic::ThreadPointer, kPtr.index>},
+    {"eh.sjlj.setjmp", "p", kept<Intrinsic::SetJump, kI32.index>},
+    {"eh.sjlj.longjmp", "p", kept<Intrinsic::LongJump, kVoid.index>},
+    {"dagcc.landingpad", "", kept<Intrinsic::LandingPad, kPtr.index>},
+    {"umul.fix", "i=w", multiplyHigh},               {"threadlocal.address", "p", threadLocalAddress},
     {"scmp", "i=", threeWayCompare},                 {"ucmp", "i=", threeWayCompare},
     {"sadd.sat", "i=", saturating, Op::Add},         {"uadd.sat", "i=", saturating, Op::Add},
     {"ssub.sat", "i=", saturating, Op::Sub},         {"usub.sat", "i=", saturating, Op::Sub},
@@ -257,6 +288,7 @@ bool matches(const Types& types, std::string_view letters,
              const std::vector<Parameter>& parameters) {
   return std::ranges::equal(letters, parameters, [&](char letter, const Parameter& parameter) {
     const Type& lane = types[types.scalar(parameter.type)];
+    if (letter == 'p' || letter == 'w') return parameter.type == (letter == 'p' ? kPtr : kI32);
     if (letter == '=') return parameter.type == parameters[0].type;
     return letter == '.' || (letter == 'i' ? lane.isInteger() : lane.isFloat());
   });
@@ -265,15 +297,14 @@ bool matches(const Types& types, std::string_view letters,
 }  // namespace
 
 bool isOnlyHint(std::string_view name) {
-  constexpr std::string_view kHints[] = {"dbg",    "assume",    "prefetch",
-                                         "va_end", "donothing", "sideeffect"};
+  constexpr std::string_view kHints[] = {"dbg", "assume", "va_end", "donothing", "sideeffect"};
   return std::ranges::any_of(kHints,
                              [&](std::string_view base) { return isInstanceOf(name, base); });
 }
 
 ValueId buildIntrinsic(Parser& parser, Builder& build, const IntrinsicCall& call) {
   const std::string name = call.name.content();
-  for (const Intrinsic& row : kIntrinsics) {
+  for (const Row& row : kIntrinsics) {
     if (!isInstanceOf(name, row.base)) continue;
     const Expansion expansion{parser, build, call, row.op, row.base};
     expansion.require(matches(parser.types, row.arguments, call.signature.parameters));

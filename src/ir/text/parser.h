@@ -34,7 +34,8 @@ struct Constant {
 
 // What follows a function's parameters, or a call's arguments.
 struct FunctionAttributes {
-  uint16_t flags = 0;  // Of Attribute.
+  AttributeSet flags = 0;
+  AllocationSize allocationSize;
   std::vector<std::string> disabledPasses;
   std::optional<std::string> errorIfCalled, warningIfCalled;
 };
@@ -95,6 +96,9 @@ class Parser {
   Constant constant(TypeId type);
   Constant typedConstant() { return constant(valueType()); }
   GlobalId global();
+  // labels.cpp. The first reads from the `(` of a `blockaddress`.
+  GlobalId blockAddress();
+  GlobalId labelFor(GlobalId function, const Token& block, unsigned copy = 0);
   // A reference to a `!tbaa` node. Classes that are not dagcc's own may alias anything.
   AliasTag aliasTag();
   // A reference to a list of alias scopes. Gives those that dagcc wrote; another compiler's may

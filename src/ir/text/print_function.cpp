@@ -6,6 +6,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "ir/text/atomics.h"
 #include "ir/text/printer.h"
 #include "ir/text/spelling.h"
 #include "ir/text/writer.h"
@@ -13,13 +14,6 @@
 namespace dagcc::ir {
 namespace text {
 namespace {
-
-// How a type is written in the name of an overloaded intrinsic.
-std::string mangled(const Types& types, TypeId id) {
-  const Type& type = types[id];
-  if (type.isVector()) return fmt::format("v{}{}", type.count, mangled(types, type.element));
-  return type.isPointer() ? "p0" : fmt::format("{}{}", type.isFloat() ? 'f' : 'i', type.bits);
-}
 
 // LLVM's intrinsics take as a last argument what the IR here keeps as a flag.
 std::optional<bool> flagArgument(const Value& value) {
@@ -91,12 +85,19 @@ void writeHeader(Writer& writer, GlobalId id, const LocalNames* names) {
     writer.write(" memory({})", global.has(kReadsNothing) ? "none" : "read");
   }
   if (global.has(kKeepsFramePointer)) writeStringAttribute(writer, "frame-pointer", "all");
+  if (global.has(kProbesStack)) writeStringAttribute(writer, "probe-stack", "inline-asm");
+  if (const auto [size, count] = global.allocationSize; size != 0)
+    writer.write(" allocsize({}{})", size - 1, count != 0 ? fmt::format(", {}", count - 1) : "");
   if (global.errorIfCalled) writeStringAttribute(writer, "dontcall-error", *global.errorIfCalled);
   if (global.warningIfCalled)
     writeStringAttribute(writer, "dontcall-warn", *global.warningIfCalled);
   if (!global.disabledPasses.empty())
     writeStringAttribute(writer, kDisabledPasses,
                          fmt::to_string(fmt::join(global.disabledPasses, ",")));
+  if (!global.section.empty()) {
+    writer.write(" section ");
+    appendQuoted(writer.out, global.section);
+  }
   if (global.align > 1) writer.write(" align {}", global.align);
 }
 
@@ -153,7 +154,9 @@ class BodyPrinter {
       case Op::Global: return writer_.globalName(value.global());
       case Op::InlineAsm: {
         const InlineAsm& statement = writer_.module[value.inlineAsm()];
-        writer_.write("asm {}\"\", ", statement.hasSideEffects ? "sideeffect " : "");
+        out_ += statement.hasSideEffects ? "asm sideeffect " : "asm ";
+        appendQuoted(out_, statement.text);
+        out_ += ", ";
         return appendQuoted(out_, statement.constraints);
       }
       case Op::SizeOf:
@@ -183,6 +186,8 @@ class BodyPrinter {
     const Value& value = function_[id];
     if (value.op == Op::ScopeDecl) return scopeDeclaration(value);
     if (is(value.op, kIntrinsic)) return intrinsic(id);
+    if (isAtomic(intrinsicOf(writer_.module, function_, id)))
+      return writeAtomic(writer_, function_, id, [&](ValueId operand) { typed(operand); });
     if (value.op == Op::Call) return call(id);
     out_ += info(value.op).name;
     for (const auto& [word, flag] : kFlags) {
@@ -258,6 +263,11 @@ class BodyPrinter {
     typed(function_.operand(id, 0));
     if (value.op == Op::Return) return;
     out_ += ", ";
+    if (value.op == Op::IndirectBranch) {
+      out_ += '[';
+      writer_.list(value.operandCount - 1, [&](size_t i) { label(id, i); });
+      return writer_.write("]");
+    }
     label(id, 0);
     if (value.op == Op::Branch) {
       out_ += ", ";
@@ -300,15 +310,27 @@ class BodyPrinter {
       plain(function_.operand(id, i + 1));
     });
     out_ += ')';
+    if (function_[id].has(kHasLandingPad)) writer_.write(" {}", kLandingPad);
+    if (intrinsicOf(writer_.module, function_, id) != Intrinsic::None) declareIntrinsic(id);
+  }
+
+  void declareIntrinsic(ValueId call) {
+    const Module& module = writer_.module;
+    std::vector<std::string> types;
+    for (const ValueId argument : function_.operands(call).subspan(1))
+      types.push_back(printType(module, function_[argument].type));
+    writer_.intrinsicDeclarations.insert(fmt::format(
+        "{} @{}({})", printType(module, function_[call].type),
+        module.nameOf(function_[function_.operand(call, 0)].global()), fmt::join(types, ", ")));
   }
 
   std::string intrinsicName(ValueId id) const {
     const Value& value = function_[id];
     std::string name = fmt::format("@llvm.{}", info(value.op).name);
-    if (value.type != kVoid) return name + "." + mangled(function_.types(), value.type);
+    if (value.type != kVoid) return name + "." + mangledName(function_.types(), value.type);
     for (unsigned i = 0; i < value.operandCount; ++i) {
       if (value.op != Op::MemSet || i != 1)
-        name += "." + mangled(function_.types(), function_[function_.operand(id, i)].type);
+        name += "." + mangledName(function_.types(), function_[function_.operand(id, i)].type);
     }
     return name;
   }

@@ -12,8 +12,23 @@ namespace {
 
 using text::Writer;
 
+void writeAddress(Writer& writer, TypeId type, const Initializer& address);
+
+void writeDifference(Writer& writer, TypeId type, const Initializer& difference) {
+  const TypeId word = writer.module.types.intPtr();
+  const unsigned bits = writer.module.types[word].bits;
+  if (type != word) writer.write("trunc (i{} ", bits);
+  writer.write("sub (i{} ", bits);
+  writeAddress(writer, word, {.base = difference.base, .bits = difference.bits});
+  writer.write(", i{} ", bits);
+  writeAddress(writer, word, {.base = difference.minus});
+  writer.out += ')';
+  if (type != word) writer.write(" to i{})", writer.module.types[type].bits);
+}
+
 void writeAddress(Writer& writer, TypeId type, const Initializer& address) {
   const unsigned bits = writer.module.types[kPtr].bits;
+  if (address.minus) return writeDifference(writer, type, address);
   if (type != kPtr) writer.write("ptrtoint (ptr ");
   if (address.bits != 0) writer.write("getelementptr (i8, ptr ");
   writer.globalName(address.base);
@@ -54,14 +69,31 @@ void writeVariable(Writer& writer, GlobalId id) {
   } else {
     writer.type(variable.type);
   }
+  if (!variable.section.empty()) {
+    writer.write(", section ");
+    text::appendQuoted(writer.out, variable.section);
+  }
   writer.write(", align {}\n", variable.align);
+}
+
+void writeAlias(Writer& writer, GlobalId id) {
+  const Global& alias = writer.module[id];
+  writer.globalName(id);
+  writer.write(" = ");
+  writer.linkage(alias);
+  writer.write("alias ");
+  alias.isFunction() ? writer.write("void ()") : writer.type(alias.type);
+  writer.write(", ptr ");
+  writer.globalName(alias.aliasee);
+  writer.out += '\n';
 }
 
 void writeUsedList(Writer& writer, std::vector<GlobalId> globals) {
   std::erase_if(globals, [&](GlobalId id) { return !writer.module[id].has(kUsed); });
   if (globals.empty()) return;
-  std::ranges::stable_partition(globals,
-                                [&](GlobalId id) { return !writer.module[id].isFunction(); });
+  std::ranges::stable_partition(globals, [&](GlobalId id) {
+    return !writer.module[id].isFunction() || writer.module[id].aliasee;
+  });
   writer.write("@{} = appending global [{} x ptr] [", text::kUsedList, globals.size());
   writer.list(globals.size(), [&](size_t i) {
     writer.write("ptr ");
@@ -139,15 +171,27 @@ std::string printModule(const Module& module, const SourceFiles& files) {
   text::appendQuoted(writer.out, module.sourceName);
   writer.write("\ntarget datalayout = \"{}\"\n", module.target.dataLayout);
   writer.write("target triple = \"{}\"\n\n", module.target.triple);
+  if (!module.assembly.empty()) {
+    writer.write("module asm ");
+    text::appendQuoted(writer.out, module.assembly);
+    writer.write("\n\n");
+  }
   writeStructs(writer);
   startParagraph(writer);
-  const std::vector<GlobalId> globals = module.globals();
+  std::vector<GlobalId> globals = module.globals();
+  std::erase_if(globals, [&](GlobalId id) {
+    return module[id].labelOf || module[id].intrinsic != Intrinsic::None;
+  });
   for (const GlobalId id : globals) {
-    if (!module[id].isFunction()) writeVariable(writer, id);
+    if (module[id].aliasee) {
+      writeAlias(writer, id);
+    } else if (!module[id].isFunction()) {
+      writeVariable(writer, id);
+    }
   }
   writeUsedList(writer, globals);
   for (const GlobalId id : globals) {
-    if (!module[id].isFunction()) continue;
+    if (!module[id].isFunction() || module[id].aliasee) continue;
     startParagraph(writer);
     writer.function(id);
   }

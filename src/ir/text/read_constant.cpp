@@ -146,6 +146,8 @@ Constant anyConstant(Parser& parser, TypeId id) {
     return {.kind = Constant::Scalar, .type = kI1, .bits = token.spelling == "true" ? 1U : 0U};
   if (parser.sees("[") || parser.sees("<") || parser.sees("{"))
     return {.kind = Constant::Members, .members = members(parser, id)};
+  if (parser.accept("blockaddress"))
+    return {.kind = Constant::Address, .type = kPtr, .base = parser.blockAddress()};
   if (parser.accept("splat")) {
     parser.expect("(");
     const Constant lane = parser.typedConstant();

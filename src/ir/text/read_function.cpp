@@ -6,6 +6,7 @@
 #include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "ir/fold.h"
+#include "ir/text/atomics.h"
 #include "ir/text/intrinsics.h"
 #include "ir/text/local_scope.h"
 #include "ir/text/parser.h"
@@ -24,7 +25,6 @@ bool fitsConstraints(const Types& types, const Signature& signature, const Inlin
   std::vector<TypeId> outputs;  // None for one in memory.
   size_t nextResult = 0, nextArgument = 0;
   for (const AsmConstraint& constraint : parseConstraints(statement.constraints)) {
-    if (constraint.code.starts_with('{')) return false;  // A named register.
     if (constraint.isResult() && nextResult == results.size()) return false;
     if (constraint.kind == AsmConstraint::Output)
       outputs.push_back(constraint.isIndirect ? TypeId() : results[nextResult++]);
@@ -41,8 +41,9 @@ bool fitsConstraints(const Types& types, const Signature& signature, const Inlin
 
 class BodyReader {
  public:
-  BodyReader(Parser& parser, Function& function)
+  BodyReader(Parser& parser, GlobalId id, Function& function)
       : parser_(parser),
+        id_(id),
         types_(parser.types),
         function_(function),
         build_(function),
@@ -230,11 +231,11 @@ class BodyReader {
       return call(kTailCall);
     }
     if (parser_.accept("notail")) forbidsTailCalls = true;
+    if (seesAtomic(parser_)) return readAtomic(parser_, build_, [&] { return typedValue(); });
     const Token& word = parser_.expect(TokenKind::Word, "an instruction");
     if (word.spelling == "frem") return remainderOfFloats();
     const auto op = findOp(word.spelling);
     if (!op) parser_.refuse(word, "the instruction");
-    if (parser_.sees("atomic")) parser_.refuse(parser_.peek(), "the ordering");
     const Flags flags = parser_.flags(*op);
     const ValueId id = operationAfterFlags(*op);
     if (flags != 0) function_[id].flags |= flags;
@@ -255,6 +256,7 @@ class BodyReader {
       case Op::Gep: return address();
       case Op::Jump: return branch();
       case Op::Switch: return switchOn();
+      case Op::IndirectBranch: return indirectBranch();
       case Op::Return: return build_.ret(parser_.accept("void") ? ValueId() : typedValue());
       case Op::Unreachable: return build_.unreachable();
       default: return operationOn(op, typedValue());
@@ -362,6 +364,21 @@ class BodyReader {
     return id;
   }
 
+  // Two labels may lead to one block. The second edge gets a label that nothing else names.
+  ValueId indirectBranch() {
+    const ValueId id = build_.add({.op = Op::IndirectBranch}, {typedValue()});
+    std::unordered_map<BlockId, unsigned> mentions;
+    parser_.expect(",");
+    parser_.expect("[");
+    parser_.list("]", [&] {
+      const Token& name = parser_.peek(1);
+      const BlockId target = label();
+      function_.addEdge(build_.block(), target);
+      function_.addOperand(id, function_.global(parser_.labelFor(id_, name, mentions[target]++)));
+    });
+    return id;
+  }
+
   ValueId phi() {
     const BlockId block = build_.block();
     const SourceLoc loc = build_.loc;
@@ -413,12 +430,11 @@ class BodyReader {
     return callMathLibrary(parser_, build_, "fmod", operands);
   }
 
-  ValueId inlineAsm(const Token& start) {
+  ValueId inlineAsm() {
     const bool hasSideEffects = parser_.accept("sideeffect");
     const std::string text = parser_.expect(TokenKind::String, "a template").content();
-    if (text.find_first_not_of(" \t\n") != std::string::npos) parser_.refuse(start, "inline");
     parser_.expect(",");
-    const InlineAsm parsed{parser_.expect(TokenKind::String, "constraints").content(),
+    const InlineAsm parsed{text, parser_.expect(TokenKind::String, "constraints").content(),
                            hasSideEffects};
     return function_.leaf(Op::InlineAsm, kPtr, parser_.module.inlineAsm(parsed).index);
   }
@@ -460,12 +476,13 @@ class BodyReader {
       return {};
     }
     const bool isAsm = parser_.accept("asm");
-    const ValueId callee = isIntrinsic ? ValueId() : isAsm ? inlineAsm(name) : value(kPtr);
+    const ValueId callee = isIntrinsic ? ValueId() : isAsm ? inlineAsm() : value(kPtr);
     SmallVector<ValueId, 8> arguments;
     parser_.expect("(");
     parser_.list(")", [&] {
       arguments.push_back(value(signature.parameters.emplace_back(parser_.parameter()).type));
     });
+    if (parser_.accept(kLandingPad)) flags |= kHasLandingPad;
     callAttributes(callee);
     if (isAsm && !fitsConstraints(types_, signature, parser_.module[function_[callee].inlineAsm()]))
       parser_.fail(name.loc, "these constraints are not supported, or do not fit the operands");
@@ -479,6 +496,7 @@ class BodyReader {
   }
 
   Parser& parser_;
+  GlobalId id_;
   Types& types_;
   Function& function_;
   Builder build_;
@@ -493,7 +511,7 @@ class BodyReader {
 void readBody(Parser& parser, GlobalId id, std::span<const Token> arguments) {
   Global& global = parser.module[id];
   global.body = std::make_unique<Function>(parser.types);
-  BodyReader reader(parser, *global.body);
+  BodyReader reader(parser, id, *global.body);
   reader.read(parser.module[global.signature], arguments);
   if (reader.forbidsTailCalls)
     global.disabledPasses.insert(global.disabledPasses.end(), {"tail-calls", "tail-recursion"});

@@ -33,6 +33,7 @@ class ModuleReader {
       declare(starts[i + 1]);
     }
     for (const Pending& pending : pending_) define(pending);
+    for (const Pending& alias : aliases_) defineAlias(alias);
     for (const size_t start : usedLists_) readUsedList(start);
     readStructRecords();
     if (layout_) checkLayouts(parser_, *layout_);
@@ -114,8 +115,12 @@ class ModuleReader {
       module_.sourceName = assignedString().content();
     } else if (first.spelling == "target") {
       readTarget();
+    } else if (first.spelling == "module") {
+      parser_.expect("asm");
+      if (!module_.assembly.empty()) module_.assembly += '\n';
+      module_.assembly += parser_.expect(TokenKind::String, "a string").content();
     } else {
-      parser_.refuse(first, first.spelling == "module" ? "assembly in a" : "the comdat");
+      parser_.refuse(first, "the comdat");
     }
     expectEnd(end);
   }
@@ -163,6 +168,7 @@ class ModuleReader {
     if (name.content().starts_with("llvm.")) parser_.refuse(name, "the special variable");
     const bool isDefinition = !parser_.sees("external") && !parser_.sees("extern_weak");
     Global variable = parser_.specifiers();
+    if (parser_.accept("alias")) return declareAlias(name, std::move(variable), end);
     variable.isConstant = parser_.accept("constant");
     if (!variable.isConstant && !parser_.accept("global")) {
       if (parser_.sees(TokenKind::Word)) parser_.refuse(parser_.peek(), "the specifier");
@@ -171,6 +177,36 @@ class ModuleReader {
     variable.type = isDefinition || parser_.sees("void") ? parser_.valueType() : parser_.type();
     variable.align = module_.types[variable.type].align;
     pending_.push_back({add(name, std::move(variable)), parser_.at, end, isDefinition});
+  }
+
+  // A call states its own signature, so that of an alias is not needed.
+  void declareAlias(const Token& name, Global alias, size_t end) {
+    alias.type = parser_.type();
+    if (parser_.sees("(")) {
+      parser_.skipBalanced();
+      alias.signature = parser_.intern({});
+    }
+    parser_.expect(",");
+    aliases_.push_back({add(name, std::move(alias)), parser_.at, end});
+  }
+
+  void defineAlias(const Pending& pending) {
+    parser_.at = pending.rest;
+    const Constant target = parser_.typedConstant();
+    if (!target.base || target.bits != 0 ||
+        !(module_[target.base].body || module_[target.base].initializer))
+      parser_.fail(target.loc, "an alias must name a function or a variable that is defined here");
+    Global& aliasee = module_[target.base];
+    aliasee.attributes |= kUsed;
+    module_[pending.id].aliasee = target.base;
+    module_[pending.id].signature = aliasee.signature;
+    expectEnd(pending.end);
+  }
+
+  bool acceptSection(Global& global) {
+    if (!parser_.accept("section")) return false;
+    global.section = parser_.expect(TokenKind::String, "the name of a section").content();
+    return true;
   }
 
   void skipAttachments() {
@@ -206,9 +242,11 @@ class ModuleReader {
     function.signature = parser_.intern(std::move(signature));
     FunctionAttributes attributes;
     parser_.functionAttributes(attributes);
+    acceptSection(function);
     if (parser_.accept("align")) function.align = parser_.alignment();
     parser_.functionAttributes(attributes);
     function.attributes = attributes.flags;
+    function.allocationSize = attributes.allocationSize;
     function.disabledPasses = std::move(attributes.disabledPasses);
     function.errorIfCalled = std::move(attributes.errorIfCalled);
     function.warningIfCalled = std::move(attributes.warningIfCalled);
@@ -228,6 +266,7 @@ class ModuleReader {
       global.initializer =
           std::make_unique<Initializer>(initializerOf(parser_.constant(global.type)));
     while (parser_.accept(",")) {
+      if (acceptSection(global)) continue;
       if (parser_.sees(TokenKind::Word) && !parser_.sees("align"))
         parser_.refuse(parser_.peek(), "the attribute");
       if (parser_.accept("align")) global.align = parser_.alignment();
@@ -236,6 +275,24 @@ class ModuleReader {
     FunctionAttributes ofFunctionsOnly;
     parser_.functionAttributes(ofFunctionsOnly);
     expectEnd(pending.end);
+  }
+
+  // The only expression that an initializer may hold.
+  Initializer differenceOfLabels(const Constant& constant) const {
+    if (constant.op == Op::Trunc && constant.members[0].op == Op::Sub)
+      return differenceOfLabels(constant.members[0]);
+    const auto isLabel = [&](const Constant& c) { return c.base && module_[c.base].labelOf; };
+    // One that is no longer jumped to was written as a number, and nothing can use the distance.
+    const auto isUnused = [](const Constant& c) { return c.kind == Constant::Scalar; };
+    if (constant.op == Op::Sub && std::ranges::any_of(constant.members, isUnused) &&
+        std::ranges::all_of(constant.members, [&](auto& c) { return isLabel(c) || isUnused(c); }))
+      return {};
+    if (constant.op != Op::Sub || !std::ranges::all_of(constant.members, isLabel))
+      parser_.fail(constant.loc, "'{}' is not supported in an initializer", info(constant.op).name);
+    return {.kind = Initializer::Address,
+            .base = constant.members[0].base,
+            .bits = constant.members[0].bits - constant.members[1].bits,
+            .minus = constant.members[1].base};
   }
 
   Initializer initializerOf(Constant constant) const {
@@ -252,9 +309,7 @@ class ModuleReader {
         return {.kind = Initializer::Scalar, .bits = module_.types[constant.measured].size};
       case Constant::Bytes: return {.kind = Initializer::Bytes, .bytes = std::move(constant.bytes)};
       case Constant::Members: break;
-      case Constant::Expression:
-        parser_.fail(constant.loc, "'{}' is not supported in an initializer",
-                     info(constant.op).name);
+      case Constant::Expression: return differenceOfLabels(constant);
     }
     Initializer whole{.kind = Initializer::Members};
     for (Constant& member : constant.members)
@@ -317,7 +372,7 @@ class ModuleReader {
   Module& module_;
   const Token* layout_ = nullptr;
   const Token* triple_ = nullptr;
-  std::vector<Pending> pending_;
+  std::vector<Pending> pending_, aliases_;
   std::vector<size_t> usedLists_;
   std::vector<Token> metadata_;  // The names of dagcc's own lists.
 };

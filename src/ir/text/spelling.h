@@ -1,6 +1,7 @@
 // The words of the IR's text that the printer and the reader must agree on.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -29,12 +30,46 @@ inline constexpr Keyword<Linkage> kLinkages[] = {
 };
 
 inline constexpr Keyword<Attribute> kAttributes[] = {
-    {"noinline", kNoInline},          {"alwaysinline", kAlwaysInline},
-    {"inlinehint", kInlineHint},      {"noreturn", kNoReturn},
-    {"returns_twice", kReturnsTwice}, {"cold", kCold},
-    {"nobuiltin", kNoBuiltin},        {"optnone", kOptNone},
-    {"uwtable", kHasUnwindTable},     {"\"noipa\"", kNoIpa},
+    {"noinline", kNoInline},
+    {"alwaysinline", kAlwaysInline},
+    {"inlinehint", kInlineHint},
+    {"noreturn", kNoReturn},
+    {"returns_twice", kReturnsTwice},
+    {"cold", kCold},
+    {"nobuiltin", kNoBuiltin},
+    {"optnone", kOptNone},
+    {"uwtable", kHasUnwindTable},
+    {"\"noipa\"", kNoIpa},
+    {"ssp", kProtectsBuffers},
+    {"sspstrong", kProtectsAddressed},
+    {"sspreq", kProtectsAlways},
+    {"\"no-stack-protector\"", kNeverProtects},
+    {"null_pointer_is_valid", kNullIsValid},
 };
+
+// As they follow `thread_local`. The general model goes without saying.
+inline constexpr Keyword<TlsModel> kTlsModels[] = {
+    {"localdynamic", TlsModel::LocalDynamic},
+    {"initialexec", TlsModel::InitialExec},
+    {"localexec", TlsModel::LocalExec},
+};
+
+inline constexpr Keyword<Ordering> kOrderings[] = {
+    {"monotonic", Ordering::Relaxed},  {"acquire", Ordering::Acquire},
+    {"release", Ordering::Release},    {"acq_rel", Ordering::AcquireRelease},
+    {"seq_cst", Ordering::Sequential}, {"acquire", Ordering::Consume},
+    {"unordered", Ordering::Relaxed},
+};
+
+inline constexpr Keyword<Update> kUpdates[] = {
+    {"add", Update::Add}, {"sub", Update::Sub},   {"and", Update::And},       {"or", Update::Or},
+    {"xor", Update::Xor}, {"nand", Update::Nand}, {"xchg", Update::Exchange},
+};
+
+template <class Meaning, size_t Count>
+std::string_view wordFor(const Keyword<Meaning> (&keywords)[Count], Meaning meaning) {
+  return std::ranges::find(keywords, meaning, &Keyword<Meaning>::meaning)->word;
+}
 
 inline constexpr Keyword<Visibility> kVisibilities[] = {
     {"default", Visibility::Default},
@@ -57,6 +92,7 @@ constexpr std::string_view kExposureList = "dagcc.exposures";
 constexpr std::string_view kDefinitionList = "dagcc.definitions";
 constexpr std::string_view kStructTagList = "dagcc.tags";
 constexpr std::string_view kDisabledPasses = "dagcc-disabled-passes";
+constexpr std::string_view kLandingPad = "\"dagcc-landing-pad\"";
 constexpr std::string_view kUsedList = "llvm.compiler.used";
 
 // Appends `bytes` in double quotes, with `\XX` for each that cannot stand there.

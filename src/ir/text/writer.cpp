@@ -66,19 +66,26 @@ void Writer::scalar(TypeId id, uint64_t bits) {
 }
 
 void Writer::globalName(GlobalId id) {
+  if (module[id].labelOf) return blockAddress(id);
   out += '@';
   appendName(out, module.nameOf(id));
 }
 
 void Writer::linkage(const Global& global) {
   if (!global.isDefined()) {
-    if (global.linkage == Linkage::Weak) return write("extern_weak ");
-    if (!global.isFunction()) write("external ");
+    if (global.linkage == Linkage::Weak) {
+      write("extern_weak ");
+    } else if (!global.isFunction()) {
+      write("external ");
+    }
   } else if (global.linkage != Linkage::External) {
-    write("{} ", std::ranges::find(kLinkages, global.linkage, &Keyword<Linkage>::meaning)->word);
+    write("{} ", wordFor(kLinkages, global.linkage));
   }
   if (global.visibility != Visibility::Default && !global.isLocal())
     write("{} ", kVisibilities[static_cast<size_t>(global.visibility)].word);
+  if (global.tlsModel == TlsModel::GeneralDynamic) write("thread_local ");
+  if (global.tlsModel > TlsModel::GeneralDynamic)
+    write("thread_local({}) ", wordFor(kTlsModels, global.tlsModel));
 }
 
 size_t Writer::addMetadata(std::string node) {

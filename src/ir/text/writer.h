@@ -40,7 +40,8 @@ class Writer {
   void structBody(const Type& body);
   void scalar(TypeId id, uint64_t bits);
   void globalName(GlobalId id);
-  // And its visibility, each with a space after it, unless it is the default.
+  // And its visibility and its thread-local model, each with a space after it, unless it is the
+  // default.
   void linkage(const Global& global);
   void function(GlobalId id);
 
@@ -60,12 +61,14 @@ class Writer {
 
  private:
   static std::string_view bracket(const Type& whole, bool isOpening);
+  void blockAddress(GlobalId label);  // In labels.cpp.
   void floatConstant(unsigned width, uint64_t bits);
   size_t aliasClassNode(AliasTag tag);
 
   std::map<AliasTag, size_t> aliasClassNodes_, aliasTagNodes_;
   std::map<std::string, size_t> uniqueNodes_;
   std::map<unsigned, size_t> scopeNodes_;
+  std::map<GlobalId, std::map<GlobalId, std::string>> blocksOfLabels_;  // By function, then label.
 };
 
 }  // namespace dagcc::ir::text

@@ -42,7 +42,10 @@ void appendQuoted(std::string& out, std::string_view text) {
 
 AsmPrinter::AsmPrinter(const Machine& machine, const ir::Module& module,
                        const SourceFiles* lineInfo)
-    : machine_(machine), module_(module), lineInfo_(lineInfo) {}
+    : machine_(machine),
+      module_(module),
+      lineInfo_(lineInfo),
+      namedSections_(flagsOfNamedSections(module)) {}
 
 void AsmPrinter::printName(std::string_view prefix, std::string_view name) {
   // In an operand, a leading `$` marks an immediate or a register.
@@ -89,7 +92,13 @@ void AsmPrinter::printVisibility(ir::GlobalId id) {
 // A section of its own lets the linker's --gc-sections drop a global that nothing uses.
 void AsmPrinter::printSection(const Section& section, ir::GlobalId owner) {
   const ir::TargetOptions& options = module_.target.options;
-  if (module_[owner].isFunction() ? options.functionSections : options.dataSections) {
+  // The assembler knows a section's type by its name. A function's own data stays out of it.
+  if (const std::string& name = module_[owner].section;
+      !name.empty() && (!module_[owner].isFunction() || section.name == kTextSection.name)) {
+    out += "\t.section ";
+    printName("", name);
+    append(out, ",\"{}\"\n", namedSections_.at(name));
+  } else if (module_[owner].isFunction() ? options.functionSections : options.dataSections) {
     out += "\t.section ";
     printName(fmt::format("{}.", section.name), module_.nameOf(owner));
     append(out, ",\"{}\",{}{}\n", section.flags, machine_.syntax.typeMarker, section.type);
@@ -131,6 +140,8 @@ void AsmPrinter::printPlaceholder(std::string_view placeholder) {
     if (instr_->predicate) printOperand(*instr_->predicate);
     return;
   }
+  if (placeholder == ":brace") return out.push_back('{');
+  if (placeholder == ":unique") return append(out, "{}{:09}", asmCount_, functionKey);
   if (placeholder[0] == ':') return machine_.syntax.printModified(*this, placeholder.substr(1), {});
   size_t position = 0;
   const auto number =
@@ -153,7 +164,7 @@ void AsmPrinter::printPlaceholder(std::string_view placeholder) {
 void AsmPrinter::printFacts(const Instr& instr) {
   std::string_view separator = "  ; ";
   for (const Operand& operand : function_->operands(instr)) {
-    if (!operand.isImplicit) continue;
+    if (!operand.isImplicit || !operand.reg()) continue;
     append(out, "{}{} ", std::exchange(separator, ", "), operand.isDef ? "defines" : "uses");
     printOperand(operand);
   }
@@ -164,8 +175,9 @@ void AsmPrinter::printFacts(const Instr& instr) {
 }
 
 void AsmPrinter::printInstr(const Instr& instr) {
-  const std::string_view text = function_->desc(instr).text;
+  const std::string_view text = function_->textOf(instr);
   if (text.empty()) return;
+  asmCount_ += instr.opcode == kInlineAsm ? 1 : 0;
   instr_ = &instr;
   const size_t begin = out.size();
   if (!text.starts_with("{0}:")) out += '\t';  // A label stands at the margin.
@@ -250,7 +262,7 @@ void AsmPrinter::printFunctionData() {
 void AsmPrinter::printFunction(const Function& function) {
   function_ = &function;
   showsFacts_ = false;
-  pairCount = 0;
+  pairCount = asmCount_ = 0;
   lastPosition_ = {};
   chooseFunctionKey();
   numberBlocks();
@@ -260,7 +272,9 @@ void AsmPrinter::printFunction(const Function& function) {
   printLinkage(function.global);
   printVisibility(function.global);
   machine_.syntax.beginFunction(*this);
+  const LabelPlaces labels = placeLabels(function);
   for (const BlockId block : function.order) {
+    if (!labels.empty()) printLabelsAt(labels[block]);
     if (blockNumbers_[block] != kUnlabelled) {
       printOperand(block);
       out += ":\n";
@@ -289,14 +303,18 @@ void AsmPrinter::dumpFunction(const Function& function) {
 
 std::string AsmPrinter::finish() {
   printVariables();
+  printOtherSymbols();
   append(out, "\n\t.section .note.GNU-stack,\"\",{}progbits\n", machine_.syntax.typeMarker);
 
   std::string header(machine_.syntax.fileHeader);
   for (size_t i = 0; i < sourcePaths_.size(); ++i) {
     append(header, "\t.file {} ", i + 1);
-    appendQuoted(header, sourcePaths_[i]);
+    appendQuoted(header, remapPath(sourcePaths_[i], pathMaps));
     header += '\n';
   }
+  // The header comes again, since such assembly may change the assembler's modes.
+  if (!module_.assembly.empty())
+    append(header, "\t.text\n{}\n{}", module_.assembly, machine_.syntax.fileHeader);
   return std::move(out.insert(0, header));
 }
 

@@ -13,6 +13,7 @@
 #include "machine/emit/sections.h"
 #include "machine/ir/function.h"
 #include "support/bits.h"
+#include "support/path_map.h"
 #include "support/source.h"
 
 namespace dagcc::machine {
@@ -38,8 +39,10 @@ class AsmPrinter {
   const Instr& instr() const { return *instr_; }
   void printSymbol(ir::GlobalId id, int64_t offset = 0);
   void printOperand(const Operand& operand);
+  void printLabel(uint32_t number, std::string_view kind);
 
   std::string out;
+  std::span<const PathMap> pathMaps;             // For the names of source files.
   std::vector<PrintedInstr>* printed = nullptr;  // If set, gets an entry for each instruction.
   // For a target whose relocations come in numbered pairs: how many this function has printed, and
   // a number that is this function's alone, derived from its name.
@@ -48,7 +51,6 @@ class AsmPrinter {
 
  private:
   void printName(std::string_view prefix, std::string_view name);
-  void printLabel(uint32_t number, std::string_view kind);
   void printLinkage(ir::GlobalId id);
   void printVisibility(ir::GlobalId id);
   void printSection(const Section& section, ir::GlobalId owner);
@@ -61,6 +63,12 @@ class AsmPrinter {
   void chooseFunctionKey();
   void printFunctionData();
 
+  // In symbols.cpp: labels whose address is taken, aliases, and what is only declared.
+  using LabelPlaces = IdVector<BlockId, SmallVector<ir::GlobalId, 1>>;
+  LabelPlaces placeLabels(const Function& function);
+  void printLabelsAt(std::span<const ir::GlobalId> labels);
+  void printOtherSymbols();
+
   // In data_printer.cpp.
   void printVariables();
   void printVariable(ir::GlobalId id, uint64_t align);
@@ -72,6 +80,10 @@ class AsmPrinter {
   const Machine& machine_;
   const ir::Module& module_;
   const SourceFiles* lineInfo_;
+  std::map<std::string_view, std::string> namedSections_;
+  // The labels that are not yet printed, by function. Found when first needed.
+  std::optional<std::map<ir::GlobalId, std::vector<ir::GlobalId>>> labels_;
+  unsigned asmCount_ = 0;  // In this function so far.
   const Function* function_ = nullptr;
   const Instr* instr_ = nullptr;
   bool showsFacts_ = false;  // In a dump.

@@ -57,6 +57,8 @@ void AsmPrinter::printInitializer(const Initializer& value, ir::TypeId typeId) {
     append(out, "\t{} ", directiveFor(type.size));
     if (value.kind == Initializer::Address) {
       printSymbol(value.base, signExtend(value.bits, type.bits));
+      if (value.minus) out += '-';
+      if (value.minus) printSymbol(value.minus);
     } else if (type.isFloat()) {
       append(out, "{:#x}", value.bits);
     } else {
@@ -103,10 +105,10 @@ void AsmPrinter::printVariables() {
   for (const ir::GlobalId id : module_.globals()) {
     const ir::Global& global = module_[id];
     if (offsets[id] || global.linkage == ir::Linkage::AvailableExternally) continue;
-    if (global.initializer)
-      printVariable(id, preferredAlign(module_.types[global.type].size, global.align));
-    if (!global.isDefined() && global.linkage == ir::Linkage::Weak) printLinkage(id);
-    if (!global.isDefined()) printVisibility(id);
+    if (!global.initializer) continue;
+    // A program may take a section of its own for an array, so that gets no padding.
+    const uint64_t size = global.section.empty() ? module_.types[global.type].size : 0;
+    printVariable(id, preferredAlign(size, global.align));
   }
 }
 

@@ -20,7 +20,9 @@ AnchorOffsets computeAnchorOffsets(const ir::Module& module) {
     const bool isFinal =
         global.linkage == ir::Linkage::External || global.linkage == ir::Linkage::Internal;
     const bool isAtFileScope = module.nameOf(id).find('.') == std::string_view::npos;
-    if (!global.initializer || global.isConstant || !isFinal || !isAtFileScope) continue;
+    if (!global.initializer || global.isConstant || !isFinal || !isAtFileScope ||
+        global.isThreadLocal() || !global.section.empty())
+      continue;
     const uint64_t size = module.types[global.type].size;
     if (size > kMostAnchoredBytes) continue;
     const bool isInBss = isZero(*global.initializer);

@@ -12,8 +12,12 @@ constexpr Section kBssSection{".bss", "aw", "nobits", ".section .bss"};
 // Read-only once the dynamic linker has written the addresses in it.
 constexpr Section kRelroSection{".data.rel.ro", "aw", "progbits", ".section .data.rel.ro,\"aw\""};
 
+constexpr Section kThreadDataSection{".tdata", "awT", "progbits", ".section .tdata"};
+constexpr Section kThreadBssSection{".tbss", "awT", "nobits", ".section .tbss"};
+
 bool holdsAddress(const Initializer& value) {
-  return value.kind == Initializer::Address || std::ranges::any_of(value.members, holdsAddress);
+  return (value.kind == Initializer::Address && !value.minus) ||
+         std::ranges::any_of(value.members, holdsAddress);
 }
 
 }  // namespace
@@ -25,8 +29,23 @@ bool isZero(const Initializer& value) {
 }
 
 const Section& sectionOf(const ir::Global& variable) {
+  if (variable.isThreadLocal())
+    return isZero(*variable.initializer) ? kThreadBssSection : kThreadDataSection;
   if (!variable.isConstant) return isZero(*variable.initializer) ? kBssSection : kDataSection;
   return holdsAddress(*variable.initializer) ? kRelroSection : kReadOnlySection;
+}
+
+std::map<std::string_view, std::string> flagsOfNamedSections(const ir::Module& module) {
+  std::map<std::string_view, std::string> all;
+  for (const ir::GlobalId id : module.globals()) {
+    const ir::Global& global = module[id];
+    if (global.section.empty() || !(global.body || global.initializer)) continue;
+    std::string& flags = all[global.section];
+    for (const char flag : (global.body ? kTextSection : sectionOf(global)).flags) {
+      if (flags.find(flag) == std::string::npos) flags += flag;
+    }
+  }
+  return all;
 }
 
 }  // namespace dagcc::machine

@@ -1,6 +1,8 @@
 // The ELF sections in which code and data lie.
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 
 #include "ir/module.h"
@@ -15,6 +17,8 @@ struct Section {
 constexpr Section kTextSection{".text", "ax", "progbits", ".text"};
 constexpr Section kReadOnlySection{".rodata", "a", "progbits", ".section .rodata"};
 
+// The flags of each section that the program names. They must suit all that it puts there.
+std::map<std::string_view, std::string> flagsOfNamedSections(const ir::Module& module);
 const Section& sectionOf(const ir::Global& variable);
 bool isZero(const ir::Initializer& value);
 

@@ -22,8 +22,7 @@ UnitSet pointerUnits(const Function& fn, uint64_t align) {
   const Machine& machine = fn.machine;
   const UnitSet framePointer = machine.unitsOf(machine.framePointer);
   if (fn.frame.isDynamic) return framePointer | machine.unitsOf(machine.basePointer);
-  const bool isAskedFor = fn.module[fn.global].has(ir::kKeepsFramePointer);
-  return isAskedFor || align > machine.stackAlign ? framePointer : UnitSet();
+  return fn.frame.keepsFramePointer || align > machine.stackAlign ? framePointer : UnitSet();
 }
 
 struct SlotAddress {
@@ -64,7 +63,8 @@ FramePlan planFrame(Function& function) {
   for (Slot& slot : frame.slots) {
     if (slot.kind == Slot::Local) locals.push_back(&slot);
   }
-  std::ranges::stable_sort(locals, {}, &Slot::size);
+  std::ranges::stable_sort(locals, {},
+                           [](const Slot* slot) { return std::pair(slot->layer, slot->size); });
   uint64_t end = frame.outgoingBytes;
   for (Slot* slot : locals) {
     slot->offset = alignUp(end, preferredAlign(slot->size, slot->align));
@@ -76,14 +76,22 @@ FramePlan planFrame(Function& function) {
   frame.hasFramePointer = !pointers.empty();
   UnitSet written = pointers;
   for (const BlockId block : function.order) {
-    for (const Instr& instr : function.blocks[block].instrs)
+    for (const Instr& instr : function.blocks[block].instrs) {
       written |= function.unitsWritten(instr);
+      if (instr.opcode == kInlineAsm && function.unitsWritten(instr).intersects(pointers))
+        throw Refusal{instr.loc, "an 'asm' that overwrites a register that the frame needs"};
+    }
   }
+  // A small frame cannot step over a guard page, even with its callee's.
+  const bool probes = function.module[function.global].has(ir::kProbesStack) &&
+                      end + align > ir::kProbeInterval / 4;
+  frame.allowsShrinkWrap &= !probes;
   return {.saved = written & function.machine.calleeSaved,
           .localBytes = alignUp(end, function.machine.stackAlign),
           .realignTo = align > function.machine.stackAlign ? align : 0,
           .hasFramePointer = !pointers.empty(),
-          .hasBasePointer = frame.isDynamic};
+          .hasBasePointer = frame.isDynamic,
+          .probes = probes};
 }
 
 void resolveSlots(Function& function, const FramePlan& plan,

@@ -24,6 +24,7 @@ struct FramePlan {
   uint64_t realignTo = 0;   // If they need more alignment than callers give.
   bool hasFramePointer = false;
   bool hasBasePointer = false;
+  bool probes = false;  // The prologue must touch each page. It then runs on entry.
 };
 
 // Gives each local its offset.

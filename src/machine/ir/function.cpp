@@ -31,6 +31,7 @@ Instr Function::make(Opcode opcode, std::span<const Operand> operands, SourceLoc
     const OperandSpec& spec = machine[opcode].operand(i);
     operand.isDef = spec.isDef();
     operand.isEarlyClobber = spec.kind == OperandSpec::EarlyClobber;
+    operand.tiedTo = static_cast<int8_t>(spec.kind == OperandSpec::Tied ? spec.tiedTo : -1);
     if (operand.isSymbol()) operand.relocation = spec.relocation;
   }
   return instr;
@@ -62,6 +63,8 @@ uint32_t Function::addExternalSymbol(std::string_view name) {
 
 bool Function::needsGot(ir::GlobalId id) const {
   const ir::Global& symbol = module[id];
+  // The assembler does not pass on to an alias what it knows of a function's entry.
+  if (symbol.aliasee && symbol.isFunction() && machine.externalsUseGot) return true;
   if (symbol.isLocal()) return false;
   // A weak or a protected symbol may still turn out to be null, or to be copied to the program.
   const bool isInThisObject =
@@ -80,6 +83,8 @@ size_t Function::firstTerminator(BlockId block) const {
 
 size_t Function::bytesOf(const Instr& instr) const {
   size_t lines = desc(instr).lineCount;
+  if (instr.opcode == kInlineAsm)
+    lines += std::ranges::count_if(textOf(instr), [](char c) { return c == '\n' || c == ';'; });
   if (desc(instr).has(kIsBarrier) && machine.syntax.tableEntry.empty()) {
     for (const Operand& operand : operands(instr)) {
       if (operand.kind == Operand::JumpTable) lines += tables[operand.index].size();

@@ -46,6 +46,8 @@ struct Slot {
   Kind kind = Local;
   uint64_t size = 0, align = 1;
   int64_t offset = 0;
+  // Under a stack protector, an overrun of a buffer must reach the canary and no other local.
+  enum Layer : uint8_t { Plain, Buffer, Canary } layer = Plain;
 };
 
 // The library's string and memory functions are quicker on a buffer that starts at a double word.
@@ -61,10 +63,12 @@ struct Frame {
   uint64_t saveAreaBytes = 0;
   uint64_t align = 1;  // What the stack pointer needs beyond the needs of the slots.
   bool isDynamic = false;
-  bool allowsShrinkWrap = false;  // A path that has no use for the frame need not build it.
+  bool keepsFramePointer = false;  // Even if the frame does not need one.
+  bool allowsShrinkWrap = false;   // A path that has no use for the frame need not build it.
   // Known once the frame is built: the distance up to the stack pointer on entry, from the frame
   // pointer if there is one and else from the stack pointer.
   uint64_t size = 0;
+  uint64_t fixedBytes = 0;  // All that the prologue takes, at most.
   bool hasFramePointer = false;
   std::string unwindDirectives;  // If asked for: the frame as it is at any call.
 };
@@ -103,9 +107,14 @@ struct Function {
   std::vector<ConstantPoolEntry> pool;
   std::vector<std::vector<BlockId>> tables;
   std::vector<std::string_view> externalSymbols;
+  std::vector<std::string> asmTexts;                     // In the notation of InstrDesc.
+  std::vector<std::pair<ir::GlobalId, BlockId>> labels;  // Those that an indirect branch leads to.
 
   std::string_view name() const { return module.nameOf(global); }
   const InstrDesc& desc(const Instr& instr) const { return machine[instr.opcode]; }
+  std::string_view textOf(const Instr& instr) const {
+    return instr.opcode == kInlineAsm ? asmTexts[operands(instr)[0].value] : desc(instr).text;
+  }
   // The span is invalidated when the next instruction is made.
   std::span<Operand> operands(const Instr& instr) {
     return {operandPool.data() + instr.firstOperand, instr.operandCount};

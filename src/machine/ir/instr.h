@@ -48,6 +48,7 @@ struct Operand {
   bool isEarlyClobber : 1 = false;
   bool isImplicit : 1 = false;  // Not in the text, as a call's arguments are not. These come last.
   Relocation relocation = Relocation::None;
+  int8_t tiedTo = -1;  // The def whose register this use must be in, if any.
   uint32_t index = 0;
   int64_t value = 0;
 

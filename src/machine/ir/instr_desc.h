@@ -20,6 +20,7 @@ enum class Relocation : uint8_t {
   GpRelative,  // From a global pointer.
   Got,         // The symbol's entry in the global offset table.
   Call,        // The linker sends it through the procedure linkage table if need be.
+  ThreadLocal,
 };
 
 struct OperandSpec {
@@ -162,6 +163,8 @@ enum GenericOpcode : Opcode {
   kAsmClobber,
   kAsmUse,
   kAsmTied,
+  // Any other `asm`: the number of its text, then implicit operands, which may be virtual.
+  kInlineAsm,
   kFirstTargetOpcode,
 };
 
@@ -176,6 +179,7 @@ inline constexpr InstrDesc kGenericInstrs[] = {
     {kAsmClobber, "", {}, kHasSideEffects | kIsMeta, 0},
     {kAsmUse, "", {use()}, kHasSideEffects | kIsMeta, 0},
     {kAsmTied, "", {def(), tiedTo(0)}, kHasSideEffects | kIsMeta, 0},
+    {kInlineAsm, "asm", {imm()}, kHasSideEffects | kSetsFlags},
 };
 
 }  // namespace specs

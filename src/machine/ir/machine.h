@@ -1,6 +1,7 @@
 // A processor as the machine layer sees it: registers, instructions, and a few named functions.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -34,7 +35,8 @@ struct Machine {
   std::vector<RegisterClass> classes;
   std::span<const InstrDesc> instrs;  // From kFirstTargetOpcode on.
   Opcode jump = 0;
-  unsigned mostBytesPerLine = 4;  // Of an instruction's text, once assembled.
+  std::optional<Opcode> indirectJump;  // To the address in its one operand.
+  unsigned mostBytesPerLine = 4;       // Of an instruction's text, once assembled.
 
   // The units that a function must give back as it found them, the return address included, and
   // how many instructions it costs to save and restore one more.

@@ -69,8 +69,8 @@ class Verifier {
             instr, "has the wrong number of operands");
     for (size_t i = 0; i < count; ++i) checkOperand(instr, i);
     for (const Operand& operand : operands.subspan(count)) {
-      require(operand.isImplicit && operand.reg().isPhysical(), instr,
-              "has an implicit operand that is out of place, or no physical register");
+      require(operand.isImplicit && (operand.reg().isPhysical() || instr.opcode == kInlineAsm),
+              instr, "has an implicit operand that is out of place, or no physical register");
     }
     if (instr.opcode == kPack || instr.opcode == kUnpack) {
       require(fn_.machine.classes[fn_.classOf(operands[0].reg())].tupleSize == count - 1, instr,
@@ -116,8 +116,8 @@ class Verifier {
   void checkSymbol(const Instr& instr, const Operand& operand, const OperandSpec& spec) const {
     require(operand.relocation == spec.relocation, instr, "has the wrong relocation");
     if (operand.kind == Operand::Global && fn_.needsGot(ir::GlobalId(operand.index))) {
-      require(operand.relocation == Relocation::Got || operand.relocation == Relocation::Call,
-              instr, "takes for known an address that only the dynamic linker gives");
+      require(operand.relocation >= Relocation::Got, instr,
+              "takes for known an address that only the dynamic linker gives");
     }
   }
 

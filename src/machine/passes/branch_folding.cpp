@@ -92,6 +92,7 @@ void foldBranches(Function& function) {
   for (std::vector<BlockId>& table : function.tables) {
     for (BlockId& entry : table) entry = destination[entry];
   }
+  for (auto& [label, block] : function.labels) block = destination[block];
   for (const BlockId id : function.order) {
     if (destination[id] == id) copyShortReturn(function, id);
   }

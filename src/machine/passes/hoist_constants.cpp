@@ -67,7 +67,7 @@ class ConstantHoister {
         const std::span<const Operand> operands = fn_.operands(instr);
         const InstrDesc& desc = fn_.desc(instr);
         for (size_t i = desc.defCount; i < operands.size(); ++i) {
-          if (operands[i].reg().isVirtual() && desc.operand(i).kind != OperandSpec::Tied)
+          if (operands[i].reg().isVirtual() && operands[i].tiedTo < 0)
             read[operands[i].reg().virtualIndex()] = true;
         }
       }

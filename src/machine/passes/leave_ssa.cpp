@@ -92,10 +92,9 @@ void removeCopies(Function& fn) {
 void copyTiedOperands(Function& fn, Block& block, std::vector<Instr>& scratch) {
   scratch.clear();
   for (const Instr& instr : block.instrs) {
-    const InstrDesc& desc = fn.desc(instr);
-    for (unsigned i = desc.defCount; i < desc.operands.size(); ++i) {
-      if (desc.operand(i).kind != OperandSpec::Tied) continue;
-      const Reg result = fn.operands(instr)[desc.operand(i).tiedTo].reg();
+    for (unsigned i = 0; i < instr.operandCount; ++i) {
+      if (fn.operands(instr)[i].tiedTo < 0) continue;
+      const Reg result = fn.operands(instr)[fn.operands(instr)[i].tiedTo].reg();
       Emitter{fn, scratch, instr.loc}(kCopy, {result, fn.operands(instr)[i].reg()});
       fn.operands(instr)[i].setReg(result);
     }

@@ -14,6 +14,7 @@ void allocateGreedy(Function& function);
 void lowerFrame(Function& function);
 void foldBranches(Function& function);
 void placeBlocks(Function& function);
+void duplicateDispatch(Function& function);
 void relaxBranches(Function& function);
 
 }  // namespace dagcc::machine

@@ -165,7 +165,7 @@ class FastAllocator {
     const Reg copied = instr.opcode == kCopy ? physicalOf(fn_.operands(instr)[1].reg()) : Reg();
     // A result may take the register of an input that dies here. A tied input keeps its own.
     forEach(instr, false, [&](Reg value, uint32_t operand) {
-      if (fn_.desc(instr).operand(operand - instr.firstOperand).kind == OperandSpec::Tied) {
+      if (fn_.operandPool[operand].tiedTo >= 0) {
         outputs |= unitsOf(stateOf(value).reg);
       } else if (!names(instr, value, true)) {
         releaseIfDead(value);

@@ -118,7 +118,9 @@ class JumpThreader {
                   [&](BlockId block) { return dominators.isTargetOfBackEdge(function_, block); });
     bool changed = false;
     for (const BlockId block : candidates) {
-      if (function_[block].succs.size() < 2 || function_[block].preds.size() < 2) continue;
+      if (!isConditional(function_[function_.terminator(block)].op) ||
+          function_[block].succs.size() < 2 || function_[block].preds.size() < 2)
+        continue;
       const unsigned limit = kLargestCopy + costOf(function_, function_.terminator(block));
       if (costOf(function_, block, limit) > limit) continue;
       changed |= threadDecided(block);

@@ -72,6 +72,7 @@ class LookupTableBuilder {
       return function_[id].op == Op::Constant && !type.isVector() && !type.isAggregate();
     // The alias analysis assumes that no load yields the address of a confined variable.
     const GlobalId global = function_[id].global();
+    if (unit_.module[global].isThreadLocal()) return false;
     return unit_.module[global].isConstant || !unit_.effects.isConfined(global);
   }
 

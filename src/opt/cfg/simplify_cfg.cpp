@@ -78,7 +78,7 @@ class Simplifier {
   bool simplifyTerminator(BlockId block) {
     const ValueId terminator = function_.terminator(block);
     const Op op = function_[terminator].op;
-    if (op != Op::Branch && op != Op::Switch) return false;
+    if (!isConditional(op)) return false;
     if (const BlockId target = onlyTarget(block)) {
       unit_.remark(terminator, "removed a branch that can go only one way");
       jumpOnlyTo(function_, block, target);

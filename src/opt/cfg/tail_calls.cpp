@@ -184,7 +184,7 @@ bool markTailCalls(Unit& unit) {
     ValueId call = function[function.terminator(block)].previous;
     while (call && function[call].op == Op::LifetimeEnd) call = function[call].previous;
     if (!call || function[call].op != Op::Call || function[call].has(kTailCall) ||
-        isAsmCall(function, call))
+        isAsmCall(function, call) || intrinsicOf(unit.module, function, call) != Intrinsic::None)
       continue;
     const auto ending = endingOf(function, block);
     if (!ending || (ending->result && ending->result != call)) continue;

@@ -85,7 +85,7 @@ class StateThreader {
       if (const BlockId target = targetOf(value, pred)) {
         if (!sourcesOf[target].contains(pred)) sourcesOf[target].push_back(pred);
       } else if (function_[value].op == Op::Phi && function_[value].block == pred &&
-                 function_[function_.terminator(pred)].op != Op::Switch) {
+                 function_[function_.terminator(pred)].op <= Op::Branch) {
         Path longer = path;
         longer.push_back(pred);
         findRoutes(longer, value);

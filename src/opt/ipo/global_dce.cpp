@@ -7,8 +7,10 @@
 #include "support/bit_set.h"
 
 namespace dagcc::ir {
+namespace {
 
-bool removeDeadGlobals(Program& program) {
+// With `onlyWrappers`, all is kept but the functions that exist only to be inlined.
+bool removeUnreferenced(Program& program, bool onlyWrappers) {
   Module& module = program.module;
   const std::vector<GlobalId> globals = module.globals();
   BitSet live(module.globalCount());
@@ -20,7 +22,7 @@ bool removeDeadGlobals(Program& program) {
     const Global& global = module[id];
     const bool isExported =
         global.isDefined() && !global.isLocal() && global.linkage != Linkage::AvailableExternally;
-    if (isExported || global.has(kUsed)) need(id);
+    if (isExported || global.has(kUsed) || (onlyWrappers && !global.has(kAlwaysInline))) need(id);
   }
   while (!worklist.empty()) {
     const GlobalId id = worklist.back();
@@ -37,5 +39,12 @@ bool removeDeadGlobals(Program& program) {
   }
   return changed;
 }
+
+}  // namespace
+
+bool removeDeadGlobals(Program& program) { return removeUnreferenced(program, false); }
+
+// Such a function may not compile by itself: an `asm` in it may need a constant from its caller.
+bool removeInlinedWrappers(Program& program) { return removeUnreferenced(program, true); }
 
 }  // namespace dagcc::ir

@@ -15,7 +15,7 @@ IdVector<GlobalId, AddressUses> findAllUses(const Program& program) {
   IdVector<GlobalId, AddressUses> all(module.globalCount());
   for (const GlobalId id : module.globals()) {
     const Global& global = module[id];
-    all[id].escapes |= !global.initializer || !global.isLocal() || global.has(kUsed);
+    all[id].escapes |= !global.initializer || !global.isLocal() || global.isReachedUnseen();
     if (global.initializer)
       forEachGlobalUsed(*global.initializer, [&](GlobalId used) { all[used].escapes = true; });
   }

@@ -58,7 +58,7 @@ bool inferEffects(Unit& unit) {
   Global& global = unit.module[unit.id];
   if (!unit.module.hasExactDefinition(unit.id)) return false;
   const Behaviour seen = observe(unit);
-  const uint16_t before = global.attributes;
+  const AttributeSet before = global.attributes;
   if (!seen.returns && !global.has(kNoReturn)) {
     unit.program.remark(global.loc, "'{}' never returns", unit.module.nameOf(unit.id));
     global.attributes |= kNoReturn;
@@ -66,7 +66,8 @@ bool inferEffects(Unit& unit) {
   if (!seen.writes && !global.has(kReadsNothing | kOnlyReads)) {
     unit.program.remark(global.loc, "'{}' {} no memory", unit.module.nameOf(unit.id),
                         seen.reads ? "writes" : "touches");
-    global.attributes |= (seen.reads ? kOnlyReads : kReadsNothing) | (seen.mayLoop ? kMayLoop : 0);
+    global.attributes |= seen.reads ? kOnlyReads : kReadsNothing;
+    if (seen.mayLoop) global.attributes |= kMayLoop;
   }
   return global.attributes != before;
 }

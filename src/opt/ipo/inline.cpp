@@ -12,6 +12,7 @@
 
 #include "analysis/control/call_graph.h"
 #include "analysis/cost.h"
+#include "opt/ipo/adapt_callee.h"
 #include "opt/passes.h"
 #include "opt/utils/inline_call.h"
 
@@ -53,8 +54,19 @@ std::string_view obstacle(const Module& module, const Unit& unit, ValueId call, 
   };
   if (!callee.has(kAlwaysInline) && !std::ranges::all_of(callee.disabledPasses, isOffInCaller))
     return "it turns off an optimization that the caller has on";
-  if (module[callee.signature].isVariadic) return "it has '...'";
-  if (!matchesCallee(module, unit.function[call], id)) return "the call does not match its type";
+  if (!callee.has(kAlwaysInline) &&
+      (callee.attributes & ~module[unit.id].attributes & kStackProtection) != 0)
+    return "it has a stack protector, and the caller has none";
+  if (callee.has(kNullIsValid) && !module[unit.id].has(kNullIsValid))
+    return "it lets an object be at address 0, and the caller does not";
+  if (!callee.has(kAlwaysInline) && callee.section != module[unit.id].section &&
+      !callee.section.empty())
+    return "it is in another section";
+  if (module[callee.signature].isVariadic) {
+    if (!canForwardArguments(module, unit.function[call], id)) return "it has '...'";
+  } else if (!matchesCallee(module, unit.function[call], id)) {
+    return "the call does not match its type";
+  }
   if (callsReturnsTwice(module, *callee.body)) return "it calls 'setjmp'";
   return {};
 }
@@ -115,8 +127,7 @@ class Inliner {
       const GlobalId callee = directCallee(module_, caller_, site.call);
       if (!callee || !module_[callee].body || !decide(site, callee)) continue;
       if (weighsCost_) account(callee);
-      const std::vector<ValueId> resolved =
-          inlineCall(caller_, site.call, module_[module_[callee].signature], *module_[callee].body);
+      const std::vector<ValueId> resolved = inlineAt(site.call, callee);
       ++site.generation;
       for (const ValueId call : resolved) {
         site.call = call;
@@ -129,6 +140,18 @@ class Inliner {
   }
 
  private:
+  // Two kinds of call need a copy of the body that is adapted to them.
+  std::vector<ValueId> inlineAt(ValueId call, GlobalId id) {
+    const Global& callee = module_[id];
+    const Signature& declared = module_[callee.signature];
+    if (!declared.isVariadic && !caller_[call].has(kHasLandingPad))
+      return inlineCall(caller_, call, declared, *callee.body);
+    CalleeCopy copy{declared, *callee.body};
+    if (declared.isVariadic) forwardArguments(unit_.module, caller_, call, copy);
+    if (caller_[call].has(kHasLandingPad)) forwardExceptions(unit_.module, caller_, call, copy);
+    return inlineCall(caller_, call, copy.signature, copy.body);
+  }
+
   bool isCandidate(GlobalId id) const {
     return module_[id].body && (weighsCost_ || module_[id].has(kAlwaysInline));
   }
@@ -257,7 +280,9 @@ bool inlineRecursively(Unit& unit) {
     total += calls.size() * cost;
     if (total > kLargestUnfolded) break;
     for (const ValueId call : calls) {
-      if (!obstacle(module, unit, call, unit.id).empty()) continue;
+      if (!obstacle(module, unit, call, unit.id).empty() ||
+          unit.function[call].has(kHasLandingPad) || module[module[unit.id].signature].isVariadic)
+        continue;
       unit.remark(call, "inlined '{}' into itself", module.nameOf(unit.id));
       inlineCall(unit.function, call, module[module[unit.id].signature], original);
       changed = true;

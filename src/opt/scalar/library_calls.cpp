@@ -23,9 +23,12 @@ struct Call {
   Builder build;
   ValueId id;
   TypeId type;
-  Op op;  // From the table's row.
+  Op op;                  // From the table's row.
+  unsigned flagPosition;  // Of the extra argument of a fortified `printf`, which positions skip.
 
-  ValueId operator[](unsigned position) const { return unit.function.operand(id, position + 1); }
+  ValueId operator[](unsigned position) const {
+    return unit.function.operand(id, position + (position < flagPosition ? 1 : 2));
+  }
   std::optional<std::string> string(unsigned position) const {
     return readConstantString(unit.module, unit.function, (*this)[position]);
   }
@@ -134,10 +137,10 @@ ValueId printWith(Call& call, std::string_view name, std::initializer_list<Value
              : ValueId();
 }
 
-// A literal like the call's first argument, but for its last character; or none.
-ValueId shortenedLiteral(Call& call, std::string text) {
+// A literal like `original`, but for its last character; or none.
+ValueId shortenedLiteral(Call& call, ValueId original, std::string text) {
   Module& module = call.unit.module;
-  const Value address = call.unit.function[call[0]];
+  const Value address = call.unit.function[original];
   if (address.op != Op::Global || module[address.global()].linkage != Linkage::Private) return {};
   // Being named after the original, it keeps its name when other functions change.
   const Name name = module.names.intern(fmt::format("{}.line", module.nameOf(address.global())));
@@ -156,14 +159,22 @@ ValueId shortenedLiteral(Call& call, std::string text) {
   return readConstantString(module, call.unit.function, literal) == text ? literal : ValueId();
 }
 
-ValueId printText(Call& call) {
-  const auto text = call.string(0);
-  if (!text || text->find('%') != std::string::npos) return {};
+ValueId printVerbatim(Call& call, unsigned position) {
+  const auto text = call.string(position);
+  if (!text) return {};
+  if (text->empty() && call.unit.function.isUnused(call.id))
+    return call.build.constant(call.type, 0);
   if (text->size() == 1)
     return printWith(call, "putchar",
                      {call.build.constant(kI32, static_cast<uint8_t>((*text)[0]))});
-  const ValueId line = text->ends_with('\n') ? shortenedLiteral(call, *text) : ValueId();
+  const ValueId line =
+      text->ends_with('\n') ? shortenedLiteral(call, call[position], *text) : ValueId();
   return line ? printWith(call, "puts", {line}) : ValueId();
+}
+
+ValueId printText(Call& call) {
+  return call.string(0).value_or("%").find('%') == std::string::npos ? printVerbatim(call, 0)
+                                                                     : ValueId();
 }
 
 ValueId printCharacter(Call& call) {
@@ -171,6 +182,7 @@ ValueId printCharacter(Call& call) {
 }
 
 ValueId printString(Call& call) {
+  if (call.string(0) == "%s") return printVerbatim(call, 1);
   return call.string(0) == "%s\n" ? printWith(call, "puts", {call[1]}) : ValueId();
 }
 
@@ -207,7 +219,7 @@ ValueId squareRoot(Call& call) {
 struct Replacement {
   std::string_view name;
   // The result, then the parameters: `p` a pointer, `i` an int, `w` a word, `l` a long long, `f` a
-  // float and `d` a double.
+  // float, `d` a double and `k` the flag of a fortified function. A `*` at the end is a `va_list`.
   std::string_view types;
   ValueId (*replace)(Call&);
   Op op = Op::Undef;
@@ -236,14 +248,24 @@ constexpr Replacement kReplacements[] = {
     {"fprintf", "ipp", writeText},
     {"fprintf", "ippi", writeCharacter},
     {"fprintf", "ippp", writeString},
+    {"__printf_chk", "ikp", printText},
+    {"__printf_chk", "ikpi", printCharacter},
+    {"__printf_chk", "ikpp", printString},
+    {"__vprintf_chk", "ikp*", printText},
+    {"__fprintf_chk", "ipkp", writeText},
+    {"__fprintf_chk", "ipkpi", writeCharacter},
+    {"__fprintf_chk", "ipkpp", writeString},
+    {"__vfprintf_chk", "ipkp*", writeText},
     {"pow", "ddd", square},
     {"powf", "fff", square},
 };
 
 bool hasTypes(const Function& function, ValueId call, std::string_view letters) {
-  constexpr std::string_view kLetters = "piwlfd";
-  const TypeId types[] = {kPtr, kI32, function.types().intPtr(), kI64, kF32, kF64};
-  if (function[call].operandCount != letters.size()) return false;
+  constexpr std::string_view kLetters = "piwlfdk";
+  const TypeId types[] = {kPtr, kI32, function.types().intPtr(), kI64, kF32, kF64, kI32};
+  if (!letters.ends_with('*') && function[call].operandCount != letters.size()) return false;
+  letters = letters.substr(0, letters.find('*'));
+  if (function[call].operandCount < letters.size()) return false;
   for (unsigned i = 0; i < letters.size(); ++i) {
     if (function[i == 0 ? call : function.operand(call, i)].type !=
         types[kLetters.find(letters[i])])
@@ -258,10 +280,14 @@ bool simplifyLibraryCalls(Unit& unit) {
   Function& function = unit.function;
   std::vector<ValueId> calls;
   forEachGlobalUsed(function, [&](GlobalId id, ValueId address) {
-    if (unit.module[id].isDefined()) return;
+    // A program's own function keeps its calls, unless its name is reserved for the library's.
+    const Global& callee = unit.module[id];
+    const bool isReserved = unit.module.nameOf(id).starts_with("__") && callee.isFunction() &&
+                            !callee.has(kNoBuiltin) && unit.program.options.knowsLibrary;
+    if (callee.isDefined() && !isReserved) return;
     for (const Use use : function.uses(address)) {
-      if (use.position == 0 && unit.effects.traits(function, use.user) != 0)
-        calls.push_back(use.user);
+      if (use.position != 0 || function[use.user].op != Op::Call) continue;
+      if (isReserved || unit.effects.traits(function, use.user) != 0) calls.push_back(use.user);
     }
   });
   bool changed = false;
@@ -271,7 +297,9 @@ bool simplifyLibraryCalls(Unit& unit) {
       return each.name == name && hasTypes(function, id, each.types);
     });
     if (row == std::end(kReplacements)) continue;
-    Call call{unit, Builder(function, id), id, function[id].type, row->op};
+    Call call{unit,    Builder(function, id),
+              id,      function[id].type,
+              row->op, static_cast<unsigned>(row->types.find('k') - 1)};
     const ValueId result = row->replace(call);
     if (!result) continue;
     unit.remark(id, "replaced a call of '{}'", name);

@@ -142,7 +142,7 @@ class Propagator {
 
   void pruneEdges(BlockId block) {
     const ValueId id = function_.terminator(block);
-    if (function_[block].succs.size() < 2) return;
+    if (!isConditional(function_[id].op)) return;
     const Facts tested = facts_.ofOperand(id, 0);
     if (tested.isConstant()) {
       unit_.remark(id, "removed a branch that can go only one way");

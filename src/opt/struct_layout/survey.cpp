@@ -53,7 +53,8 @@ class Surveyor {
     const CellId cell = globalCells_[id];
     current_ = id;
     loc_ = global.loc;
-    if (!global.isDefined() || !global.isLocal() || global.has(kUsed)) {
+    if (!global.isDefined() || !global.isLocal() || global.isReachedUnseen() || global.aliasee ||
+        global.isThreadLocal()) {
       cells_[cell].escape |= {kOutside, loc_, global.name};
       writeNonZero(cell, kUnbounded);
     }

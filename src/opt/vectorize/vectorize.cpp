@@ -31,6 +31,7 @@ std::string_view objectionTo(const Function& function, ValueId id) {
   };
   if (op == Op::Call) return "it calls a function";
   if (op == Op::Switch) return "it holds a switch";
+  if (op == Op::IndirectBranch) return "it holds a computed goto";
   if (function[id].has(kVolatile)) return "it has a volatile access";
   if (op == Op::Alloca || (is(op, kIntrinsic) && is(op, kWritesMemory)))
     return "it works on whole blocks of memory";

@@ -44,6 +44,10 @@ class FormatReader {
     take(1);
     return index;
   }
+  bool atLongDouble() const {
+    return rest_.starts_with('L') || rest_.starts_with("ll") || rest_.starts_with('q');
+  }
+
   // The size of an integer with the length modifier that comes next. 8 also stands for `double`
   // and for wide characters.
   unsigned size() {

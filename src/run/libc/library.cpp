@@ -7,21 +7,23 @@ namespace dagcc::sim {
 
 Library::Library() {
   for (const auto addPart :
-       {addCharacters, addControl, addDivision, addEnvironment, addFenv, addDirectories, addGetopt,
-        addMath, addPosix, addPrintf, addResources, addScanf, addSignal, addStdio, addStdlib,
-        addStrings, addSystem, addTime}) {
+       {addAtomics, addCharacters,  addComplex, addControl, addDivision,  addEnvironment,
+        addFenv,    addDirectories, addFortify, addGetopt,  addLibgcc,    addLongDouble,
+        addMath,    addPosix,       addPrintf,  addPthread, addResources, addScanf,
+        addSignal,  addStdio,       addStdlib,  addStrings, addSystem,    addTime}) {
     addPart(*this);
   }
 }
 
 std::optional<LibrarySymbol> Library::find(std::string_view name) const {
-  // In glibc this prefix marks the variants whose `long double` is `double`. Here that is true of
-  // every function.
+  // glibc has these variants of `printf` and `scanf` for programs whose `long double` is `double`.
   constexpr std::string_view kNoLongDouble = "__nldbl_";
-  if (name.starts_with(kNoLongDouble)) name.remove_prefix(kNoLongDouble.size());
-  const auto found = symbols_.find(name);
+  const bool isVariant = name.starts_with(kNoLongDouble);
+  const auto found = symbols_.find(name.substr(isVariant ? kNoLongDouble.size() : 0));
   if (found == symbols_.end()) return std::nullopt;
-  return found->second;
+  LibrarySymbol symbol = found->second;
+  if (isVariant && symbol.entry.execute == enter) symbol.entry.execute = enterWithoutLongDouble;
+  return symbol;
 }
 
 void Library::addRoutine(std::string_view names, Invoker invoker, AnyFunction function) {
@@ -61,6 +63,8 @@ const Instruction* Library::enter(Machine& machine, const Instruction* in) {
     p.clobberCallerSavedRegisters();
     p.r[kResult] = result.integer;
     p.setScalar(kFirstFloat + kResult, result.real);
+    p.setScalar(kFirstFloat + kResult + 1, result.imaginary);
+    std::ranges::copy(result.pair, p.r.begin() + kFirstArgument);
     p.r[kReturnAddress] = resumeAt != 0 ? resumeAt : returnAddress;
     return p.instructionAt(p.r[kReturnAddress]);
   } catch (ProgramFault& fault) {
@@ -70,6 +74,14 @@ const Instruction* Library::enter(Machine& machine, const Instruction* in) {
     }
     throw;
   }
+}
+
+const Instruction* Library::enterWithoutLongDouble(Machine& machine, const Instruction* in) {
+  auto& p = static_cast<Process&>(machine);
+  p.longDoubleIsDouble = true;
+  const Instruction* next = enter(machine, in);
+  p.longDoubleIsDouble = false;
+  return next;
 }
 
 std::wstring_view wideString(const Memory& memory, Address address, uint64_t limit) {

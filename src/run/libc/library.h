@@ -6,6 +6,10 @@
 //   integers, Address    unchanged             FILE*                        an open stream
 //   float, double        from an FP register   any other T*                 one writable T
 //   Arguments, VaList    variadic arguments    Bytes, Buffer                a pointer and a size
+//   Quad, Complex<Quad>  by reference          Int128, other Complex        two slots
+//
+// A result of more than 8 bytes, unless it is a Complex of two registers, goes to memory whose
+// address is a hidden first argument.
 #pragma once
 
 #include <optional>
@@ -17,6 +21,7 @@
 #include "run/libc/arguments.h"
 #include "run/libc/process.h"
 #include "run/sunway/assembler/linker.h"
+#include "support/quad.h"
 
 namespace dagcc::sim {
 
@@ -25,14 +30,35 @@ using Buffer = std::span<char>;
 
 // The characters before the first null, or `limit` of them if that is fewer.
 std::wstring_view wideString(const Memory& memory, Address address, uint64_t limit = UINT64_MAX);
+// The check of _FORTIFY_SOURCE, which ends the program if it fails.
+void checkFits(uint64_t bytes, uint64_t room);
+
 // `count * size`, or UINT64_MAX if that overflows.
 uint64_t saturatingProduct(uint64_t count, uint64_t size);
 
+// It is passed on the host as C's complex type is.
+template <class Real>
+struct Complex {
+  Real real, imaginary;
+};
+
+// A `long double` as the `_Ots` routines take and give it: in two integer registers.
+struct QuadPair {
+  Quad value;
+};
+
+template <class T, class... Choices>
+constexpr bool kIsOneOf = (std::is_same_v<T, Choices> || ...);
+
+template <class T>
+constexpr bool kIsReturnedInMemory = kIsOneOf<T, Quad, Complex<Quad>, Int128, UInt128>;
+
 template <class T>
 constexpr unsigned kSlotsOf =
-    std::is_same_v<T, Process&>                                                          ? 0
-    : std::is_same_v<T, Bytes> || std::is_same_v<T, Buffer> || std::is_same_v<T, VaList> ? 2
-                                                                                         : 1;
+    std::is_same_v<T, Process&> ? 0
+    : kIsOneOf<T, Bytes, Buffer, VaList, Int128, UInt128, QuadPair, Complex<float>, Complex<double>>
+        ? 2
+        : 1;
 
 template <class T>
 T readParameter(Process& p, unsigned slot) {
@@ -41,6 +67,13 @@ T readParameter(Process& p, unsigned slot) {
     return p;
   } else if constexpr (std::is_base_of_v<Arguments, T>) {
     return T(p, slot);
+  } else if constexpr (kIsOneOf<T, Quad, Complex<Quad>>) {
+    return p.memory.load<T>(from.integer(0));
+  } else if constexpr (kIsOneOf<T, Int128, UInt128, QuadPair>) {
+    return std::bit_cast<T>(joinWords(from.integer(0), from.integer(1)));
+  } else if constexpr (kIsOneOf<T, Complex<float>, Complex<double>>) {
+    return {readParameter<decltype(T::real)>(p, slot),
+            readParameter<decltype(T::real)>(p, slot + 1)};
   } else if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(from.integer(0));
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -63,15 +96,20 @@ T readParameter(Process& p, unsigned slot) {
   }
 }
 
-// What a routine leaves in $0 and $f0.
+// What a routine leaves in $0, in $f0 and $f1, and in $16 and $17.
 struct Result {
   uint64_t integer = kPoison;
-  uint64_t real = kPoison;
+  uint64_t real = kPoison, imaginary = kPoison;
+  std::array<uint64_t, 2> pair = {kPoison, kPoison};
 };
 
 template <class T>
 Result toResult(Process& p, T value) {
-  if constexpr (std::is_floating_point_v<T>) {
+  if constexpr (std::is_same_v<T, QuadPair>) {
+    return {.pair = std::bit_cast<std::array<uint64_t, 2>>(value)};
+  } else if constexpr (kIsOneOf<T, Complex<float>, Complex<double>>) {
+    return {.real = toRegister(value.real), .imaginary = toRegister(value.imaginary)};
+  } else if constexpr (std::is_floating_point_v<T>) {
     return {.real = toRegister(value)};
   } else if constexpr (std::is_integral_v<T>) {
     return {static_cast<uint64_t>(sizeof(T) == 4 ? static_cast<int32_t>(value) : int64_t(value))};
@@ -113,11 +151,16 @@ class Library {
   static Result invoke(Process& p, AnyFunction erased) {
     const auto function = reinterpret_cast<R (*)(Parameters...)>(erased);
     const auto call = [&]<size_t... I>(std::index_sequence<I...>) {
-      return function(readParameter<Parameters>(p, slotOf<Parameters...>(I))...);
+      return function(
+          readParameter<Parameters>(p, kIsReturnedInMemory<R> + slotOf<Parameters...>(I))...);
     };
     if constexpr (std::is_void_v<R>) {
       call(std::index_sequence_for<Parameters...>());
       return {};
+    } else if constexpr (kIsReturnedInMemory<R>) {
+      const Address to = p.r[kFirstArgument];
+      p.memory.store(to, call(std::index_sequence_for<Parameters...>()));
+      return {to};
     } else {
       return toResult(p, call(std::index_sequence_for<Parameters...>()));
     }
@@ -138,6 +181,7 @@ class Library {
     return slot;
   }
   static const Instruction* enter(Machine& machine, const Instruction* in);
+  static const Instruction* enterWithoutLongDouble(Machine& machine, const Instruction* in);
 
   std::vector<Routine> routines_;
   std::unordered_map<std::string_view, LibrarySymbol> symbols_;
@@ -145,15 +189,21 @@ class Library {
 
 // Each is defined in the file with the corresponding name.
 void addCharacters(Library& library);
+void addAtomics(Library& library);
+void addComplex(Library& library);
 void addControl(Library& library);
 void addDivision(Library& library);
 void addEnvironment(Library& library);
 void addFenv(Library& library);
 void addDirectories(Library& library);
+void addFortify(Library& library);
 void addGetopt(Library& library);
+void addLibgcc(Library& library);
+void addLongDouble(Library& library);
 void addMath(Library& library);
 void addPosix(Library& library);
 void addPrintf(Library& library);
+void addPthread(Library& library);
 void addResources(Library& library);
 void addScanf(Library& library);
 void addSignal(Library& library);

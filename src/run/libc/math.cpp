@@ -1,4 +1,4 @@
-// <math.h>. `long double` is `double`, so each `l` function is an alias of the `double` one.
+// <math.h>, for `float` and `double`.
 #include <algorithm>
 #include <climits>
 #include <cmath>
@@ -28,32 +28,34 @@ void addNumeric(Library& library, std::string_view names, Real (*function)(Param
 
 template <class OfDoubles, class OfFloats>
 struct Numeric {
-  std::string_view doubleNames;
+  std::string_view doubleName;
   OfDoubles* ofDoubles;
   std::string_view floatName;
   OfFloats* ofFloats;
 };
 
-#define ALL_SIZES(name) {#name " " #name "l", ::name, #name "f", ::name##f}
+#define BOTH_SIZES(name) {#name, ::name, #name "f", ::name##f}
 
 constexpr Numeric<double(double), float(float)> kUnary[] = {
-    ALL_SIZES(acos),  ALL_SIZES(acosh), ALL_SIZES(asin),  ALL_SIZES(asinh),     ALL_SIZES(atan),
-    ALL_SIZES(atanh), ALL_SIZES(cbrt),  ALL_SIZES(ceil),  ALL_SIZES(cos),       ALL_SIZES(cosh),
-    ALL_SIZES(erf),   ALL_SIZES(erfc),  ALL_SIZES(exp),   ALL_SIZES(exp10),     ALL_SIZES(exp2),
-    ALL_SIZES(expm1), ALL_SIZES(fabs),  ALL_SIZES(floor), ALL_SIZES(j0),        ALL_SIZES(j1),
-    ALL_SIZES(log),   ALL_SIZES(log10), ALL_SIZES(log1p), ALL_SIZES(log2),      ALL_SIZES(logb),
-    ALL_SIZES(rint),  ALL_SIZES(round), ALL_SIZES(sin),   ALL_SIZES(nearbyint), ALL_SIZES(sinh),
-    ALL_SIZES(sqrt),  ALL_SIZES(tan),   ALL_SIZES(tanh),  ALL_SIZES(tgamma),    ALL_SIZES(trunc),
-    ALL_SIZES(y0),    ALL_SIZES(y1),
+    BOTH_SIZES(acos),      BOTH_SIZES(acosh),  BOTH_SIZES(asin),  BOTH_SIZES(asinh),
+    BOTH_SIZES(atan),      BOTH_SIZES(atanh),  BOTH_SIZES(cbrt),  BOTH_SIZES(ceil),
+    BOTH_SIZES(cos),       BOTH_SIZES(cosh),   BOTH_SIZES(erf),   BOTH_SIZES(erfc),
+    BOTH_SIZES(exp),       BOTH_SIZES(exp10),  BOTH_SIZES(exp2),  BOTH_SIZES(expm1),
+    BOTH_SIZES(fabs),      BOTH_SIZES(floor),  BOTH_SIZES(j0),    BOTH_SIZES(j1),
+    BOTH_SIZES(log),       BOTH_SIZES(log10),  BOTH_SIZES(log1p), BOTH_SIZES(log2),
+    BOTH_SIZES(logb),      BOTH_SIZES(rint),   BOTH_SIZES(round), BOTH_SIZES(sin),
+    BOTH_SIZES(nearbyint), BOTH_SIZES(sinh),   BOTH_SIZES(sqrt),  BOTH_SIZES(tan),
+    BOTH_SIZES(tanh),      BOTH_SIZES(tgamma), BOTH_SIZES(trunc), BOTH_SIZES(y0),
+    BOTH_SIZES(y1),
 };
 
 constexpr Numeric<double(double, double), float(float, float)> kBinary[] = {
-    ALL_SIZES(atan2),     ALL_SIZES(copysign),  ALL_SIZES(fdim),  ALL_SIZES(fmax),
-    ALL_SIZES(fmin),      ALL_SIZES(fmod),      ALL_SIZES(hypot), ALL_SIZES(pow),
-    ALL_SIZES(nextafter), ALL_SIZES(remainder),
+    BOTH_SIZES(atan2),     BOTH_SIZES(copysign),  BOTH_SIZES(fdim),  BOTH_SIZES(fmax),
+    BOTH_SIZES(fmin),      BOTH_SIZES(fmod),      BOTH_SIZES(hypot), BOTH_SIZES(pow),
+    BOTH_SIZES(nextafter), BOTH_SIZES(remainder),
 };
 
-#undef ALL_SIZES
+#undef BOTH_SIZES
 
 template <class Real>
 Real logGamma(Process& p, Real x) {
@@ -87,45 +89,42 @@ void addClassifiers(Library& library, const std::array<std::string_view, 5>& nam
 
 void addMath(Library& library) {
   const auto addBothSizes = [&](const auto& row) {
-    addNumeric(library, row.doubleNames, row.ofDoubles);
+    addNumeric(library, row.doubleName, row.ofDoubles);
     addNumeric(library, row.floatName, row.ofFloats);
   };
   std::ranges::for_each(kUnary, addBothSizes);
   std::ranges::for_each(kBinary, addBothSizes);
 
-  library.add("fma fmal", ::fma);
+  library.add("fma", ::fma);
   library.add("fmaf", ::fmaf);
-  library.add("frexp frexpl", ::frexp);
+  library.add("frexp", ::frexp);
   library.add("frexpf", ::frexpf);
-  library.add("ldexp ldexpl scalbn scalbnl", ::ldexp);
+  library.add("ldexp scalbn", ::ldexp);
   library.add("ldexpf scalbnf", ::ldexpf);
-  library.add("scalbln scalblnl", ::scalbln);
+  library.add("scalbln", ::scalbln);
   library.add("scalblnf", ::scalblnf);
-  library.add("modf modfl", ::modf);
+  library.add("modf", ::modf);
   library.add("modff", ::modff);
-  library.add("remquo remquol", ::remquo);
+  library.add("remquo", ::remquo);
   library.add("remquof", ::remquof);
-  library.add("sincos sincosl", ::sincos);
+  library.add("sincos", ::sincos);
   library.add("sincosf", ::sincosf);
-  library.add("ilogb ilogbl", exponentOf<double>);
+  library.add("ilogb", exponentOf<double>);
   library.add("ilogbf", exponentOf<float>);
-  library.add("lrint lrintl llrint llrintl", ::lrint);
+  library.add("lrint llrint", ::lrint);
   library.add("lrintf llrintf", ::lrintf);
-  library.add("lround lroundl llround llroundl", ::lround);
+  library.add("lround llround", ::lround);
   library.add("lroundf llroundf", ::lroundf);
-  library.add("nan nanl", ::nan);
+  library.add("nan", ::nan);
   library.add("nanf", ::nanf);
   library.add("jn", ::jn);
   library.add("yn", ::yn);
-  library.add("nexttoward nexttowardl", ::nextafter);
-  library.add("nexttowardf", [](float from, double to) { return ::nexttowardf(from, to); });
-  library.add("lgamma lgammal", logGamma<double>);
+  library.add("lgamma", logGamma<double>);
   library.add("lgammaf", logGamma<float>);
   library.addSymbol("signgam", {.variable = kSignOfGamma});
 
   addClassifiers<double>(
-      library, {"__fpclassify __fpclassifyl", "__isnan __isnanl isnan", "__isinf __isinfl isinf",
-                "__finite __finitel finite", "__signbit __signbitl"});
+      library, {"__fpclassify", "__isnan isnan", "__isinf isinf", "__finite finite", "__signbit"});
   addClassifiers<float>(library, {"__fpclassifyf", "__isnanf isnanf", "__isinff isinff",
                                   "__finitef finitef", "__signbitf"});
 }

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
 #include <utime.h>
 
@@ -85,6 +86,13 @@ void addPaths(Library& library) {
     const utimbuf given = times == 0 ? utimbuf{} : p.memory.load<utimbuf>(times);
     return utime(path, times == 0 ? nullptr : &given);
   });
+  library.add("utimes", [](Process& p, const char* path, Address times) {
+    using Times = std::array<timeval, 2>;
+    return utimes(path, times == 0 ? nullptr : p.memory.load<Times>(times).data());
+  });
+  library.add("symlink", symlink);
+  library.add("readlink",
+              [](const char* path, Buffer to) { return readlink(path, to.data(), to.size()); });
   library.add("getcwd", [](Process& p, Address to, uint64_t room) {
     char path[PATH_MAX];
     return returnPath(p, getcwd(path, to == 0 ? sizeof path : std::min(room, sizeof path)), to);
@@ -104,7 +112,14 @@ void addDescriptors(Library& library) {
     return getStatus(fstat, p.streams.hostDescriptor(fd), to);
   });
   library.add("isatty", [](Process& p, int fd) { return isatty(p.streams.hostDescriptor(fd)); });
-  library.add("fsync", [](Process& p, int fd) { return fsync(p.streams.hostDescriptor(fd)); });
+  library.add("fchmod", [](Process& p, int fd, unsigned mode) {
+    return fchmod(p.streams.hostDescriptor(fd), mode);
+  });
+  library.add("fchown", [](Process& p, int fd, unsigned user, unsigned group) {
+    return fchown(p.streams.hostDescriptor(fd), user, group);
+  });
+  library.add("fsync fdatasync",
+              [](Process& p, int fd) { return fsync(p.streams.hostDescriptor(fd)); });
   library.add("ftruncate ftruncate64", [](Process& p, int fd, int64_t size) {
     return ftruncate(p.streams.hostDescriptor(fd), size);
   });
@@ -128,6 +143,13 @@ void addDescriptors(Library& library) {
 // `system` and `popen` work, but the simulated process cannot fork or exec.
 void addProcesses(Library& library) {
   library.add("getpid", getpid);
+  library.add("getuid", getuid);
+  library.add("geteuid", geteuid);
+  // There is no user database, no terminal to control and no dynamic linker.
+  library.add("getpwuid dlopen dlsym", [] { return Address{0}; });
+  library.add("dlerror", [] { return "the simulator loads no shared libraries"; });
+  library.add("dlclose", fail<EINVAL>);
+  library.add("ioctl", fail<ENOTTY>);
   library.add("system", [](Process& p, Address command) {
     const ScopedEnvironment environment(p);
     return std::system(command == 0 ? nullptr : p.memory.cString(command));

@@ -16,7 +16,10 @@ namespace {
 class Printer {
  public:
   Printer(Process& process, std::string_view format, const Arguments& arguments)
-      : memory_(process.memory), format_(format), arguments_(arguments) {}
+      : memory_(process.memory),
+        format_(format),
+        arguments_(arguments),
+        hasLongDouble_(!process.longDoubleIsDouble) {}
 
   std::string run() {
     while (!format_.atEnd()) {
@@ -29,6 +32,8 @@ class Printer {
     }
     return std::move(text_);
   }
+
+  bool forbidsCount = false;
 
  private:
   unsigned argumentAt(std::optional<unsigned> position) { return position ? *position : next_++; }
@@ -43,6 +48,7 @@ class Printer {
     flags_ = format_.takeAny("-+ #0'I");
     width_ = amount();
     precision_ = format_.accept('.') ? amount() : -1;
+    const bool isLongDouble = hasLongDouble_ && format_.atLongDouble();
     const unsigned size = format_.size();
     const char letter = format_.takeLetter();
     const auto isOneOf = [&](std::string_view set) { return set.find(letter) != set.npos; };
@@ -52,6 +58,8 @@ class Printer {
       number("l", letter, signExtend(integer(), 8 * size));
     } else if (isOneOf("ouxXbB")) {
       number("l", letter, truncateTo(integer(), 8 * size));
+    } else if (isOneOf("eEfFgGaA") && isLongDouble) {
+      longDouble(letter, memory_.load<Quad>(integer()));
     } else if (isOneOf("eEfFgGaA")) {
       number("", letter, fromRegister<double>(arguments_.real(argumentAt(position))));
     } else if (isOneOf("sS")) {
@@ -62,6 +70,7 @@ class Printer {
     } else if (letter == 'p') {
       number("", letter, std::bit_cast<void*>(integer()));
     } else if (letter == 'n') {
+      if (forbidsCount) stop(Signal::Abort, "%n in writable segment detected");
       storeInteger(memory_, integer(), text_.size(), size);
     } else if (letter == 'm') {
       pad(std::strerror(toHostError(memory_.load<int>(kErrno))));
@@ -85,6 +94,45 @@ class Printer {
     }
   }
 
+  bool hasFlag(char flag) const { return flags_.find(flag) != std::string_view::npos; }
+
+  std::string digitsOf(char letter, int precision, Quad value) const {
+    const std::string format =
+        precision < 0 ? fmt::format("%{}", letter) : fmt::format("%.{}{}", precision, letter);
+    std::string digits(std::max(0, formatQuad(nullptr, 0, format.c_str(), value)), 0);
+    formatQuad(digits.data(), digits.size() + 1, format.c_str(), value);
+    return digits;
+  }
+
+  // `%#g` is `%e` or `%f`, whichever `%g` would choose, since those keep their trailing zeros.
+  std::string alternateForm(char letter, Quad value) const {
+    std::string digits = digitsOf(letter, precision_, value);
+    if (letter == 'g' || letter == 'G') {
+      const int significant = precision_ < 0 ? 6 : std::max(precision_, 1);
+      digits = digitsOf(letter == 'g' ? 'e' : 'E', significant - 1, value);
+      const int exponent = std::stoi(digits.substr(digits.find_first_of("eE") + 1));
+      if (exponent >= -4 && exponent < significant)
+        digits = digitsOf('f', significant - 1 - exponent, value);
+    }
+    const size_t end = digits.find_first_of(letter == 'a' || letter == 'A' ? "pP" : "eE");
+    if (digits.find('.') == std::string::npos) digits.insert(std::min(end, digits.size()), ".");
+    return digits;
+  }
+
+  // The host's conversion takes a precision, but no flags and no width.
+  void longDouble(char letter, Quad value) {
+    const bool isFinite = __builtin_isfinite(value);
+    std::string field = hasFlag('#') && isFinite ? alternateForm(letter, value)
+                                                 : digitsOf(letter, precision_, value);
+    if (!field.starts_with('-')) field.insert(0, hasFlag('+') ? "+" : hasFlag(' ') ? " " : "");
+    if (hasFlag('0') && !hasFlag('-') && isFinite && width_ > std::ssize(field)) {
+      const size_t prefix =
+          field.find_first_not_of("-+ ") + (letter == 'a' || letter == 'A' ? 2 : 0);
+      field.insert(prefix, width_ - field.size(), '0');
+    }
+    pad(field);
+  }
+
   void string(Address address, bool isWide) {
     const uint64_t limit = precision_ < 0 ? UINT64_MAX : precision_;
     if (address == 0) return pad(limit >= 6 ? "(null)" : "");
@@ -100,7 +148,7 @@ class Printer {
 
   void pad(std::string_view field) {
     const int64_t blanks = std::max<int64_t>(std::abs(int64_t{width_}) - std::ssize(field), 0);
-    const bool isLeftAligned = width_ < 0 || flags_.find('-') != std::string_view::npos;
+    const bool isLeftAligned = width_ < 0 || hasFlag('-');
     text_.append(isLeftAligned ? 0 : blanks, ' ');
     text_.append(field);
     text_.append(isLeftAligned ? blanks : 0, ' ');
@@ -109,6 +157,7 @@ class Printer {
   const Memory& memory_;
   FormatReader format_;
   const Arguments& arguments_;
+  const bool hasLongDouble_;
   unsigned next_ = 0;
   std::string text_;
   // Of the conversion being made.
@@ -181,9 +230,47 @@ struct Family {
   }
 };
 
+// The forms of _FORTIFY_SOURCE. If `isStrict`, a format that an attacker could have written may not
+// have `%n`.
+template <class List>
+struct Fortified {
+  static std::string print(Process& p, int isStrict, const char* format, const List& list) {
+    Printer printer(p, format, list);
+    printer.forbidsCount =
+        isStrict > 0 && p.memory.allows(p.memory.addressOf(format), Access::Write);
+    return printer.run();
+  }
+
+  static void addTo(Library& library, const std::array<std::string_view, 4>& names) {
+    library.add(names[0], [](Process& p, int isStrict, const char* format, List list) {
+      return emit(p.standardStream(kStandardOutput), print(p, isStrict, format, list));
+    });
+    library.add(names[1], [](Process& p, std::FILE* file, int isStrict, const char* format,
+                             List list) { return emit(file, print(p, isStrict, format, list)); });
+    library.add(names[2], [](Process& p, Address to, int isStrict, uint64_t size,
+                             const char* format, List list) {
+      const std::string text = print(p, isStrict, format, list);
+      checkFits(text.size() + 1, size);
+      p.memory.writeString(to, text);
+      return lengthOf(text);
+    });
+    library.add(names[3], [](Process& p, Address to, uint64_t room, int isStrict, uint64_t size,
+                             const char* format, List list) {
+      checkFits(room, size);
+      const std::string text = print(p, isStrict, format, list);
+      if (room > 0) p.memory.writeString(to, std::string_view(text).substr(0, room - 1));
+      return lengthOf(text);
+    });
+  }
+};
+
 }  // namespace
 
 void addPrintf(Library& library) {
+  Fortified<Arguments>::addTo(library,
+                              {"__printf_chk", "__fprintf_chk", "__sprintf_chk", "__snprintf_chk"});
+  Fortified<VaList>::addTo(
+      library, {"__vprintf_chk", "__vfprintf_chk", "__vsprintf_chk", "__vsnprintf_chk"});
   Family<Arguments>::addTo(library, {"printf", "fprintf", "dprintf", "sprintf", "snprintf",
                                      "asprintf", "wprintf", "fwprintf", "swprintf"});
   Family<VaList>::addTo(library, {"vprintf", "vfprintf", "vdprintf", "vsprintf", "vsnprintf",

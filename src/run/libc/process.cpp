@@ -76,6 +76,8 @@ void Process::start() {
   const Address argv = r[kStackPointer] + 8;
   const Address envp = argv + 8 * (arguments.size() + 1);
   memory.store(kEnvironment, envp);
+  memory.store(kStackGuard, uint64_t{0x5ca1'ab1e'c0ff'ee00});  // Fixed, so that runs repeat.
+  if (program.threadImage.size != 0) threadPointer = allocateThreadLocals();
   if (!program.entryIsMain) {
     run(program.entry);
     stop(Signal::Segment, "'_start' has nowhere to return to");
@@ -85,6 +87,13 @@ void Process::start() {
   }
   exitHandlers.insert(exitHandlers.begin(), program.destructors.begin(), program.destructors.end());
   exit(static_cast<int>(callBack(program.entry, {arguments.size(), argv, envp})));
+}
+
+Address Process::allocateThreadLocals() {
+  const auto [start, size, alignment] = program.threadImage;
+  const Address block = heap.allocate(alignment + size, alignment);
+  if (block != 0) memory.write(block + alignment, memory.view(start, size));
+  return block;
 }
 
 void Process::runExitHandlers() {

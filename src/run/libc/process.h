@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "run/libc/heap.h"
+#include "run/libc/scheduler.h"
 #include "run/libc/streams.h"
 #include "run/sunway/machine.h"
 #include "run/sunway/simulator.h"
@@ -32,7 +33,8 @@ constexpr Address kStandardError = kLibraryData + 24;
 constexpr Address kEnvironment = kLibraryData + 32;
 constexpr Address kSignOfGamma = kLibraryData + 40;
 constexpr Address kOptionVariables = kLibraryData + 48;
-constexpr Address kFirstFreeStatic = kLibraryData + 72;
+constexpr Address kStackGuard = kLibraryData + 72;
+constexpr Address kFirstFreeStatic = kLibraryData + 80;
 
 constexpr int64_t kTicksPerSecond = 1024;  // Of `times`.
 
@@ -51,6 +53,11 @@ struct SignalAction {
 struct Directory {
   std::unique_ptr<DIR, int (*)(DIR*)> host;
   uint64_t used = 0;  // Of the program's buffer.
+};
+
+// `flockfile`'s. It excludes only other callers of that, since any one call is atomic here.
+struct StreamLock {
+  uint64_t owner = 0, count = 0;
 };
 
 class Process final : public Machine {
@@ -77,6 +84,9 @@ class Process final : public Machine {
 
   void systemCall() override;
   void runFaultHandler(Signal signal) override;
+  void timerInterrupt() override { scheduler.yield(); }
+  // Makes a thread's copy of the thread-local variables. Returns its thread pointer, or 0.
+  Address allocateThreadLocals();
 
   std::FILE* standardStream(Address variable) {
     return streams.file(memory.load<Address>(variable));
@@ -91,20 +101,24 @@ class Process final : public Machine {
   std::vector<std::string> arguments;
   Address environmentArray = 0;  // The one that the library last made for `environ`.
   std::map<Address, Directory> directories;
+  std::map<Address, StreamLock> streamLocks;
   std::vector<Address> exitHandlers;
   std::vector<Address> quickExitHandlers;
   std::array<SignalAction, kSignalLimit> signalActions{};
   uint64_t blockedSignals = 0;
   uint64_t pendingSignals = 0;
   bool hasReadOptions = false;
-  Address tokenPosition = 0;  // strtok's.
-  Address jumpTarget = 0;     // Where longjmp returns to, in place of its caller.
+  bool longDoubleIsDouble = false;  // For the current call.
+  Address tokenPosition = 0;        // strtok's.
+  Address jumpTarget = 0;           // Where longjmp returns to, in place of its caller.
   Address breakEnd = kBreakStart;
   Address mappingsEnd = kMappingsStart;
   random_data random{};
   std::array<char, 128> randomState{};
   std::array<unsigned short, 3> random48{};
-  locale_t utf8Locale = nullptr;  // Made when the program first asks for it.
+  locale_t utf8Locale = nullptr;                       // Made when the program first asks for it.
+  std::vector<std::optional<Address>> keyDestructors;  // Empty once the key is deleted.
+  Scheduler scheduler{*this};  // Last, so that the threads end before anything else does.
 
  private:
   Address pushVectors();

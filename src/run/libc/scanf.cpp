@@ -47,6 +47,7 @@ class Reader {
     const bool discards = format_.accept('*');
     const int width = format_.number();
     const bool allocates = format_.accept('m');
+    const bool isLongDouble = !process_.longDoubleIsDouble && format_.atLongDouble();
     const unsigned size = format_.size();
     const char letter = format_.takeLetter();
     if (letter == '%') return scan("%%");
@@ -56,8 +57,10 @@ class Reader {
       if (!discards) storeInteger(process_.memory, to, consumed_, size);
       return true;
     }
+    const std::string start = width == 0 ? "%" : fmt::format("%{}", width);
+    const bool isReal = std::string_view("aefgAEFG").find(letter) != std::string_view::npos;
     const std::optional<std::string> value =
-        read(width == 0 ? "%" : fmt::format("%{}", width), letter, size);
+        isReal && isLongDouble ? longDouble(start) : read(start, letter, size);
     if (!value || discards) return value.has_value();
     const Address destination = allocates ? process_.heap.allocate(value->size()) : to;
     process_.memory.write(destination, *value);
@@ -91,6 +94,24 @@ class Reader {
     T value{};
     if (!scan(directive, &value)) return std::nullopt;
     return std::string(reinterpret_cast<const char*>(&value), size);
+  }
+
+  // The host's scanf has no conversion for it. So this reads all that could be part of a number,
+  // and puts back what is not.
+  std::optional<std::string> longDouble(const std::string& start) {
+    char* allocated = nullptr;
+    scan(" ");
+    if (!scan(start + "m[-+.0-9a-fA-FxXpPiInNtTyY]", &allocated)) return std::nullopt;
+    const std::string text = allocated;
+    std::free(allocated);
+    char* end = nullptr;
+    const Quad value = parseQuad(text.c_str(), &end);
+    for (const char* rest = text.c_str() + text.size(); rest != end; --consumed_) {
+      --rest;
+      if (input_.file) std::ungetc(*rest, input_.file);
+    }
+    if (end == text.c_str()) return std::nullopt;
+    return std::string(reinterpret_cast<const char*>(&value), sizeof value);
   }
 
   // The rest of a `[...]`. A `]` that comes first is a member.

@@ -167,7 +167,13 @@ void addFiles(Library& library) {
   library.add("feof", std::feof);
   library.add("ferror", std::ferror);
   library.add("clearerr", std::clearerr);
-  library.add("flockfile funlockfile", [](FILE* /*file*/) {});  // There is only one thread.
+  library.add("flockfile", [](Process& p, Address stream) {
+    StreamLock& lock = p.streamLocks[stream];
+    const uint64_t self = p.scheduler.current().id;
+    p.scheduler.waitUntil([&] { return lock.count == 0 || lock.owner == self; });
+    lock = {self, lock.count + 1};
+  });
+  library.add("funlockfile", [](Process& p, Address stream) { --p.streamLocks[stream].count; });
 }
 
 void addTransfers(Library& library) {
@@ -180,6 +186,15 @@ void addTransfers(Library& library) {
     return getDelimited(p, buffer, room, '\n', file);
   });
   library.add("fread", readItems);
+  library.add("__fgets_chk", [](Process& p, Address to, uint64_t size, int room, FILE* file) {
+    checkFits(std::max(room, 0), size);
+    return getString(p, to, room, file);
+  });
+  library.add("__fread_chk",
+              [](Process& p, Address to, uint64_t room, uint64_t size, uint64_t count, FILE* file) {
+                checkFits(saturatingProduct(count, size), room);
+                return readItems(p, to, size, count, file);
+              });
 
   library.add("fputc putc putc_unlocked _IO_putc", std::fputc);
   library.add("putchar putchar_unlocked",

@@ -78,11 +78,11 @@ void addNumbers(Library& library) {
   library.add("atof", [](const char* text) { return strtod(text, nullptr); });
   library.add("strtol strtoll strtoimax", parse<strtol, char, int>);
   library.add("strtoul strtoull strtoumax", parse<strtoul, char, int>);
-  library.add("strtod strtold", parse<strtod, char>);
+  library.add("strtod", parse<strtod, char>);
   library.add("strtof", parse<strtof, char>);
   library.add("wcstol wcstoll wcstoimax", parse<wcstol, wchar_t, int>);
   library.add("wcstoul wcstoull wcstoumax", parse<wcstoul, wchar_t, int>);
-  library.add("wcstod wcstold", parse<wcstod, wchar_t>);
+  library.add("wcstod", parse<wcstod, wchar_t>);
   library.add("wcstof", parse<wcstof, wchar_t>);
   library.add("abs", [](uint32_t x) { return x >> 31 != 0 ? -x : x; });
   library.add("labs llabs imaxabs", [](uint64_t x) { return x >> 63 != 0 ? -x : x; });
@@ -105,14 +105,15 @@ void mergeSort(std::span<Address> items, std::vector<Address>& spare, InOrder& i
   std::ranges::copy(spare, items.begin());
 }
 
-void sort(Process& p, Address base, uint64_t count, uint64_t size, Address compare) {
+void sort(Process& p, Address base, uint64_t count, uint64_t size, Address compare,
+          uint64_t argument) {
   const uint64_t total = saturatingProduct(count, size);
   if (total == 0) return;
   p.memory.bytes(base, total, Access::Write);
   std::vector<Address> items(count), spare;
   for (uint64_t i = 0; i < count; ++i) items[i] = base + i * size;
   auto inOrder = [&](Address a, Address b) {
-    return static_cast<int32_t>(p.callBack(compare, {a, b})) <= 0;
+    return static_cast<int32_t>(p.callBack(compare, {a, b, argument})) <= 0;
   };
   mergeSort(items, spare, inOrder);
   std::string sorted;
@@ -153,7 +154,7 @@ void addRandomNumbers(Library& library) {
 void addStdlib(Library& library) {
   addMemory(library);
   addNumbers(library);
-  library.add("qsort", sort);
+  library.add("qsort qsort_r", sort);
   library.add("bsearch", search);
   addRandomNumbers(library);
   library.add("__errno_location", [] { return kErrno; });

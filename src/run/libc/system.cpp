@@ -51,9 +51,26 @@ int64_t openFile(Process& p, const char* path, int flags, unsigned mode) {
   return p.streams.adoptDescriptor(open(path, hostFlags(flags), mode));
 }
 
-// Only the commands that copy a descriptor or get and set flags, whose numbers are the same on
-// every Linux.
+// `struct flock` has the host's layout, but other numbers for its kinds of lock.
+int64_t lockRecords(int descriptor, int command, struct flock* lock) {
+  constexpr std::pair<short, short> kKinds[] = {{1, F_RDLCK}, {2, F_WRLCK}, {8, F_UNLCK}};
+  const auto* kind = std::ranges::find(kKinds, lock->l_type, &std::pair<short, short>::first);
+  if (kind == std::end(kKinds)) return fail(EINVAL);
+  struct flock host = *lock;
+  host.l_type = kind->second;
+  if (fcntl(descriptor, command, &host) != 0) return -1;
+  host.l_type = std::ranges::find(kKinds, host.l_type, &std::pair<short, short>::second)->first;
+  *lock = host;
+  return 0;
+}
+
+// Only the commands that lock records, and those that copy a descriptor or get and set flags, whose
+// numbers are the same on every Linux.
 int64_t controlFile(Process& p, int descriptor, int command, int value) {
+  constexpr int kGetLock = 7, kLockCommands[] = {F_GETLK, F_SETLK, F_SETLKW};
+  if (const unsigned index = command - kGetLock; index < std::size(kLockCommands))
+    return lockRecords(p.streams.hostDescriptor(descriptor), kLockCommands[index],
+                       readParameter<struct flock*>(p, 2));
   if (command < F_DUPFD || command > F_SETFL) return fail(EINVAL);
   const int result = fcntl(p.streams.hostDescriptor(descriptor), command,
                            command == F_SETFL ? hostFlags(value) : value);
@@ -103,6 +120,14 @@ int64_t map(Process& p, Address start, uint64_t size, int protection, int flags,
   return static_cast<int64_t>(start);
 }
 
+// A mapping does not remember its file, so it can only shrink.
+int64_t remap(Process& p, Address start, uint64_t oldSize, uint64_t size) {
+  if (start % kPageSize != 0 || size == 0) return fail(EINVAL);
+  const uint64_t had = alignUp(oldSize, kPageSize), kept = alignUp(size, kPageSize);
+  if (kept > had) return fail(ENOMEM);
+  return unmap(p, start + kept, had - kept) == 0 ? static_cast<int64_t>(start) : -1;
+}
+
 // `brk`: returns the program break, whether or not it could be moved.
 Address moveBreak(Process& p, Address end) {
   const bool isInRange = end >= kBreakStart && end <= kMappingsStart - kPageSize;
@@ -147,6 +172,17 @@ void Process::systemCall() {
 void addSystem(Library& library) {
   library.add("read", readFile);
   library.add("write", writeFile);
+  library.add("__read_chk",
+              [](Process& p, int descriptor, Address to, uint64_t bytes, uint64_t room) {
+                checkFits(bytes, room);
+                return readFile(p, descriptor, {p.memory.bytes(to, bytes, Access::Write), bytes});
+              });
+  library.add("pread pread64", [](Process& p, int descriptor, Buffer to, int64_t offset) {
+    return pread(p.streams.hostDescriptor(descriptor), to.data(), to.size(), offset);
+  });
+  library.add("pwrite pwrite64", [](Process& p, int descriptor, Bytes from, int64_t offset) {
+    return pwrite(p.streams.hostDescriptor(descriptor), from.data(), from.size(), offset);
+  });
   library.add("lseek lseek64", seekFile);
   library.add("open open64", openFile);
   library.add("creat creat64", [](Process& p, const char* path, unsigned mode) {
@@ -155,6 +191,7 @@ void addSystem(Library& library) {
   library.add("fcntl fcntl64", controlFile);
   library.add("close", closeFile);
   library.add("mmap mmap64", map);
+  library.add("mremap", remap);
   library.add("munmap", unmap);
   library.add("mprotect", protect);
   library.add("sbrk", [](Process& p, int64_t growth) {

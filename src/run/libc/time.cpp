@@ -127,10 +127,6 @@ void addTime(Library& library) {
   });
   library.add("ftime", timeInMilliseconds);
   library.add("difftime", std::difftime);
-  library.add("sleep", sleep);
-  library.add("usleep", usleep);
-  library.add("nanosleep", [](const timespec* length) { return nanosleep(length, nullptr); });
-
   library.add("tzset", [](Process& p) {
     const ScopedEnvironment environment(p);
     tzset();

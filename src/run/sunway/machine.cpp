@@ -33,6 +33,22 @@ Machine::Machine(const Program& linked, bool wantsProfile) : program(linked), co
   if (wantsProfile) profile = std::make_unique<Profile>(program);
 }
 
+Machine::Context Machine::context() const {
+  Context saved{.threadPointer = threadPointer, .lastJump = lastJump, .depth = depth_};
+  std::copy_n(r.begin(), kZero, saved.integers.begin());
+  std::copy_n(floats_.begin(), kZero, saved.floats.begin());
+  return saved;
+}
+
+void Machine::switchTo(const Context& context) {
+  std::ranges::copy(context.integers, r.begin());
+  std::ranges::copy(context.floats, floats_.begin());
+  threadPointer = context.threadPointer;
+  lastJump = context.lastJump;
+  depth_ = context.depth;
+  reserved = 0;
+}
+
 void Machine::refuseJump(Address address) {
   stop(Signal::Segment, "jump to {:#x}, where there is no code{}", address,
        explainAddress(address));
@@ -74,13 +90,14 @@ void Machine::runUntilReturn(const Instruction* in) {
   try {
     if (Profile* const gathered = profile.get()) {
       while (in) {
+        tick();
         const size_t index = in->index;
         ++gathered->entries[index];
         in = in->execute(*this, in);
         gathered->timing.retireBlock(index, in);
       }
     }
-    while (in) in = in->execute(*this, in);
+    for (; in; in = in->execute(*this, in)) tick();
   } catch (ProgramFault& fault) {
     // A fault with no location comes from the last instruction of the basic block.
     while (!endsBasicBlock(in->cost)) ++in;

@@ -96,15 +96,35 @@ class Machine {
   // The operating system's services.
   virtual void systemCall() = 0;
   virtual void runFaultHandler(Signal signal) = 0;
+  virtual void timerInterrupt() = 0;
+
+  // All that the processor holds for one thread.
+  struct Context {
+    std::array<uint64_t, kZero> integers;
+    std::array<Vector, kZero> floats;
+    Address threadPointer;
+    const Instruction* lastJump;
+    unsigned depth;
+  };
+  Context context() const;
+  void switchTo(const Context& context);
 
   std::array<uint64_t, kFirstFloat> r{};  // The integer registers, then the literals.
   const Instruction* lastJump = nullptr;  // Tells a library routine its call site.
+  uint64_t timer = UINT64_MAX;            // Basic blocks until the next interrupt.
+  Address threadPointer = 0;
+  Address reserved = 0;   // By a load-linked, until a store-conditional or a context switch.
+  bool lockFlag = false;  // Whether a store-conditional is to store, and then whether it did.
   const Program& program;
   std::unique_ptr<Profile> profile;
 
  private:
   void trap(const Instruction* in, Address address, uint64_t size, Access access);
   [[noreturn]] static void refuseJump(Address address);
+  void tick() {
+    if (--timer == 0) [[unlikely]]
+      timerInterrupt();
+  }
   void runUntilReturn(const Instruction* in);
 
   std::span<const Instruction> code_;

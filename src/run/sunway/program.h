@@ -103,6 +103,14 @@ struct DataChunk {
   std::string bytes;
 };
 
+// The initial contents of each thread's variables. A thread's copy follows its control block, to
+// which the thread pointer points.
+struct ThreadImage {
+  Address start = 0;
+  uint64_t size = 0;
+  uint64_t alignment = 16;  // Also the size of the control block.
+};
+
 struct Program {
   std::vector<Instruction> code;         // From kCodeStart.
   std::vector<DebugLocation> locations;  // One for each instruction.
@@ -113,6 +121,7 @@ struct Program {
   Address end = 0;
   std::vector<DataChunk> data;  // What no chunk covers is zero.
 
+  ThreadImage threadImage;
   Address entry = 0;
   bool entryIsMain = true;  // Otherwise it is `_start`, which does its own setting up.
   std::vector<Address> constructors;

@@ -41,6 +41,7 @@ void addFloatPatterns(dag::Target& target);
 void addNeonPatterns(dag::Target& target);
 void addResizingPatterns(dag::Target& target);
 void addActions(dag::Target& target);
+dag::SpecialInstrs specialInstrs();
 void foldBaseUpdates(dag::Dag& dag);
 void buildFrame(machine::Function& function);
 void eliminateCompares(machine::Function& function);

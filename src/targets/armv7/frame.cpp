@@ -95,9 +95,20 @@ Layout layOut(machine::Function& function) {
   }
   layout.savedBytes = layout.core.size() * 4 + layout.doubles.size() * 8;
   // As in GCC's frames, a profiler finds the return address there, and the caller's just below.
-  if (function.module[function.global].has(ir::kKeepsFramePointer))
-    layout.framePointerOffset = layout.savedBytes - 4;
+  if (function.frame.keepsFramePointer) layout.framePointerOffset = layout.savedBytes - 4;
   return layout;
+}
+
+// The stack is touched at both ends of the new space, and once in each page between.
+void allocateWithProbes(const Emitter& emit, int64_t bytes) {
+  const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
+  emit(LDR, {kIp, kSp, int64_t{0}});
+  if (bytes != rest) {
+    addConstant(emit, kIp, kSp, rest - bytes);
+    emit(PROBE, {kIp});
+  }
+  addConstant(emit, kSp, kSp, -rest);
+  emit(STR, {kIp, kSp, int64_t{0}});
 }
 
 void emitPrologue(const Emitter& emit, const Layout& layout) {
@@ -105,7 +116,8 @@ void emitPrologue(const Emitter& emit, const Layout& layout) {
   if (!layout.core.empty()) emit(PUSH, layout.core);
   if (!layout.doubles.empty()) emit(VPUSH, layout.doubles);
   if (layout.plan.hasFramePointer) moveBy(emit, kFramePointer, kSp, layout.framePointerOffset);
-  addConstant(emit, kSp, kSp, -layout.localBytes);
+  layout.plan.probes ? allocateWithProbes(emit, layout.localBytes)
+                     : addConstant(emit, kSp, kSp, -layout.localBytes);
   if (layout.plan.realignTo != 0)
     emit(BFC, {kSp, kSp, int64_t{0}, int64_t{floorLog2(layout.plan.realignTo)}});
   if (layout.plan.hasBasePointer) emit(MOVr, {kBasePointer, kSp});
@@ -151,6 +163,8 @@ std::string unwindDirectives(const machine::Machine& machine, const Layout& layo
 
 void buildFrame(machine::Function& function) {
   const Layout layout = layOut(function);
+  function.frame.fixedBytes =
+      layout.saveAreaBytes + layout.savedBytes + layout.localBytes + layout.plan.realignTo;
   function.frame.size =
       layout.saveAreaBytes + layout.savedBytes +
       (layout.plan.hasFramePointer ? -layout.framePointerOffset : layout.localBytes);

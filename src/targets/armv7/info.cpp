@@ -1,9 +1,32 @@
 #include "targets/armv7/info.h"
 
+#include "support/text.h"
 #include "targets/armv7/abi.h"
+#include "targets/armv7/instructions.h"
 #include "targets/armv7/loop_model.h"
 
 namespace dagcc::armv7 {
+namespace {
+
+// GCC's for a Cortex-A9, most of them from the ARM C Language Extensions (ACLE).
+constexpr std::string_view kMacros =
+    "__arm__=1 __ARMEL__=1 __APCS_32__=1 __THUMB_INTERWORK__=1 __ARM_EABI__=1 __ARM_PCS_VFP=1 "
+    "__VFP_FP__=1 __ARM_FP=12 __ARM_32BIT_STATE=1 __ARM_ARCH=7 __ARM_ARCH_7A__=1 "
+    "__ARM_ARCH_PROFILE=65 __ARM_ARCH_ISA_ARM=1 __ARM_ARCH_ISA_THUMB=2 "
+    "__ARM_ASM_SYNTAX_UNIFIED__=1 "
+    "__ARM_FEATURE_CLZ=1 __ARM_FEATURE_DSP=1 __ARM_FEATURE_LDREX=15 __ARM_FEATURE_QBIT=1 "
+    "__ARM_FEATURE_SAT=1 __ARM_FEATURE_SIMD32=1 __ARM_SIZEOF_WCHAR_T=4";
+
+constexpr ir::ImmediateConstraint kImmediates[] = {
+    {'I', isRotatedByte},
+    {'J', isWordOffset},
+    {'K', [](int64_t n) { return isRotatedByte(~n); }},
+    {'L', [](int64_t n) { return isRotatedByte(-static_cast<uint32_t>(n)); }},
+    {'M', [](int64_t n) { return (n >= 0 && n <= 32) || isPowerOfTwo(static_cast<uint32_t>(n)); }},
+    {'j', isHalfword},
+};
+
+}  // namespace
 
 ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
   ir::TargetInfo info{
@@ -16,13 +39,17 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
       .biggestAlign = 8,
       .takesAnyAddress = options.unalignedAccess,
       .unnamedBitFieldsAlign = true,
-      .macros = {"__arm__=1", "__ARMEL__=1", "__ARM_ARCH=7", "__ARM_ARCH_7A__=1", "__ARM_EABI__=1",
-                 "__ARM_PCS_VFP=1", "__VFP_FP__=1", "__ARM_FP=12", "__ARM_32BIT_STATE=1"},
-      .registerConstraints = "wtxlhk",
+      .leastAtomicBytes = 1,
+      .mostAtomicBytes = 8,
+      .hasLandingPads = true,
+      .macros = splitWords(kMacros),
+      .inlineAsm = {"wtxlhk", kImmediates, "sp r13", "mov ${}, #{}", "b {}"},
       .convention = callingConvention(),
       .vaList = ir::VaListStyle::Cursor,
       .loopModel = &kLoopModel,
   };
+  info.macros.emplace_back(options.shortEnums ? "__ARM_SIZEOF_MINIMAL_ENUM=1"
+                                              : "__ARM_SIZEOF_MINIMAL_ENUM=4");
   if (options.unalignedAccess) info.macros.emplace_back("__ARM_FEATURE_UNALIGNED=1");
   if (options.simd) {
     info.vectorShapes = {{false, 8, 16}, {false, 16, 8}, {false, 32, 4}, {false, 64, 2},

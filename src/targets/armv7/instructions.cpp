@@ -50,6 +50,9 @@ constexpr OperandSpecs kLongAccumulate{def(), tiedTo(0), use(), kLane, use(), kL
 
 constexpr ImplicitOperands kCall{.defs = kCallerSaved}, kMovesStack{unitsOf(kSp), unitsOf(kSp)};
 
+constexpr ImplicitOperands kLosesAll{.defs = kCallerSaved | kCalleeSaved};
+constexpr OperandSpec kEarly = earlyClobber(GPR), kThreadLocal = symbol(ThreadLocal);
+constexpr uint16_t kLoops = kHasSideEffects | kSetsFlags;
 constexpr uint16_t kCompares = kIsCompare | kSetsFlags, kReturns = kIsBarrier | kIsReturn;
 
 // clang-format off
@@ -402,6 +405,46 @@ constexpr InstrDesc kInstrs[] = {
     {VPOP,    "vpop {{0:range}}",  {variadic(def(DPR))}, kMayLoad, 1, &kMovesStack},
     {TRAP,    "udf #0",            {}, kHasSideEffects},
     {TRAPend, "udf #0",            {}, kHasSideEffects | kIsBarrier},
+    {BX,      "bx {0}",            {kIn}, kIsBarrier},
+    // The unwinder enters at the last line, with the exception in r0.
+    {BLpad,   "{:site}bl {0}\nmov ip, #0\nb .+8\nmov ip, r0",
+              {symbol(Call)}, kIsCall | kSetsFlags, 1, &kCall},
+    {BLXpad,  "{:site}blx {0}\nmov ip, #0\nb .+8\nmov ip, r0",
+              {useIn(kIp)}, kIsCall | kSetsFlags, 1, &kCall},
+    // Moves sp down to its operand, a page at a time.
+    {PROBE,   "sub sp, sp, #4096\nstr {0}, [sp]\ncmp sp, {0}\nbne .-12",
+              {kIn}, kHasSideEffects | kSetsFlags, 1, &kMovesStack},
+    {PLD,     "pld [{0}]",         {kIn}, kHasSideEffects},
+    // A jump brings back only the registers that find the frame, so all others count as lost.
+    {SETJMP,  "add r2, pc, #12\nmov ip, sp\nstm {1}, {r2, r10, r11, ip}\n"
+              "mov {0}, #0\nb .+8\nmov {0}, #1",
+              {defIn(r(0)), useIn(r(1))}, kIsCall | kSetsFlags, 1, &kLosesAll},
+    {LONGJMP, "ldm {0}, {r2, r10, r11, ip}\nmov sp, ip\nbx r2", {useIn(r(1))}, kHasSideEffects},
+
+    {DMB,          "dmb ish", {}, kHasSideEffects},
+    {ATOMICupdate, "ldrex{5:size} {0}, [{3}]\n{6:update} {1}, {0}, {4}\n"
+                   "strex{5:size} {2}, {1}, [{3}]\ncmp {2}, #0\nbne .-16",
+                   {kEarly, kEarly, kEarly, kIn, kIn, imm(), imm()}, kLoops},
+    {ATOMICswap,   "ldrex{4:size} {0}, [{2}]\nstrex{4:size} {1}, {3}, [{2}]\ncmp {1}, #0\nbne .-12",
+                   {kEarly, kEarly, kIn, kIn, imm()}, kLoops},
+    {ATOMICcas,    "ldrex{5:size} {0}, [{2}]\ncmp {0}, {3}\nbne .+16\n"
+                   "strex{5:size} {1}, {4}, [{2}]\ncmp {1}, #0\nbne .-20",
+                   {kEarly, kEarly, kIn, kIn, kIn, imm()}, kLoops},
+    // `ldrexd` and `strexd` take an even register and the next.
+    {ATOMICload64, "ldrexd {0}, {1}, [{2}]\nclrex", {defIn(r(0)), defIn(r(1)), kIn}, kHasSideEffects},
+    {ATOMICcas64,  "ldrexd {0}, {1}, [{3}]\ncmp {0}, {4}\ncmpeq {1}, {5}\nbne .+16\n"
+                   "strexd {2}, {6}, {7}, [{3}]\ncmp {2}, #0\nbne .-24",
+                   {defIn(r(0)), defIn(r(1)), kEarly, kIn, kIn, kIn, useIn(r(2)), useIn(r(3))}, kLoops},
+
+    {TLSpointer, "mrc p15, 0, {0}, c13, c0, 3", {kOut}, kRematerializable},
+    {TLSle,  "ldr {0}, [pc]\nb .+8\n.word {1}(TPOFF)",  {kOut, kThreadLocal}, kRematerializable, 3},
+    {TLSie,  "ldr {0}, [pc, #4]\nldr {0}, [pc, {0}]\nb .+8\n.word {1}(GOTTPOFF)",
+             {kOut, kThreadLocal}, kRematerializable, 6},
+    {TLSgd,  "ldr {0}, [pc, #4]\nadd {0}, pc, {0}\nb .+8\n.word {1}(TLSGD)\nbl __tls_get_addr",
+             {defIn(r(0)), kThreadLocal}, kIsCall | kSetsFlags, 1, &kCall},
+    {TLSldm, "ldr {0}, [pc, #4]\nadd {0}, pc, {0}\nb .+8\n.word {1}(TLSLDM)\nbl __tls_get_addr",
+             {defIn(r(0)), kThreadLocal}, kIsCall | kSetsFlags, 1, &kCall},
+    {TLSldo, "ldr {0}, [pc]\nb .+8\n.word {1}(TLSLDO)", {kOut, kThreadLocal}, kRematerializable, 3},
 };
 // clang-format on
 static_assert(machine::isWellFormed(kInstrs));

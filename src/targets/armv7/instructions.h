@@ -67,7 +67,9 @@ enum Opcode : machine::Opcode {
   VDUP, VDUPs, VGETu, VGET32, VSET, VGETs, VSETs, VGETd, VSETd, VJOIN,
 
   B, BCC, TABLE, TABLEpic, TABLEif, TABLEifpic, RET, POPRET, BL, BLX, Btail, BXtail,
-  PUSH, POP, VPUSH, VPOP, TRAP, TRAPend,
+  PUSH, POP, VPUSH, VPOP, TRAP, TRAPend, BX, BLpad, BLXpad, PROBE, PLD, SETJMP, LONGJMP,
+  DMB, ATOMICupdate, ATOMICswap, ATOMICcas, ATOMICload64, ATOMICcas64,
+  TLSpointer, TLSle, TLSie, TLSgd, TLSldm, TLSldo,
 };
 // clang-format on
 

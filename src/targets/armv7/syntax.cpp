@@ -114,6 +114,36 @@ void printFloat(AsmPrinter& printer, Operands operands, unsigned bits) {
   append(printer.out, "{:#}", ir::floatValue(bits, truncateTo(operands[0].value, bits)));
 }
 
+constexpr std::string_view kUpdates[] = {"add", "sub", "and", "orr", "eor"};  // As ir::Update.
+
+// Labels a call that has a landing pad.
+void printCallSite(AsmPrinter& printer, Operands /*operands*/) {
+  printer.printLabel(printer.pairCount++, "p");
+  printer.out += ": ";
+}
+
+// The language-specific data area, in which the personality routine of C looks up each call.
+void printCallSiteTable(AsmPrinter& printer) {
+  constexpr unsigned kBytesPerEntry = 13;
+  append(
+      printer.out,
+      "\t.personality __gcc_personality_v0\n\t.handlerdata\n\t.byte 255, 255, 3\n\t.uleb128 {}\n",
+      printer.pairCount * kBytesPerEntry);
+  for (unsigned site = 0; site < printer.pairCount; ++site) {
+    const auto offset = [&] {
+      printer.printLabel(site, "p");
+      printer.out += '-';
+      printer.printSymbol(printer.function().global);
+    };
+    // Where the call starts, its length, where its pad starts, and no action but to go there.
+    printer.out += "\t.4byte ";
+    offset();
+    printer.out += ", 4, 12+";
+    offset();
+    printer.out += "\n\t.byte 0\n";
+  }
+}
+
 struct Modifier {
   std::string_view name;
   void (*print)(AsmPrinter&, Operands);
@@ -150,6 +180,12 @@ constexpr Modifier kModifiers[] = {
     {"f32", [](AsmPrinter& p, Operands o) { printFloat(p, o, 32); }},
     {"f64", [](AsmPrinter& p, Operands o) { printFloat(p, o, 64); }},
     {"hex", [](AsmPrinter& p, Operands o) { append(p.out, "{:#x}", o[0].value); }},
+    {"size",
+     [](AsmPrinter& p, Operands o) {
+       p.out += o[0].value == 1 ? "b" : o[0].value == 2 ? "h" : "";
+     }},
+    {"update", [](AsmPrinter& p, Operands o) { p.out += kUpdates[o[0].value]; }},
+    {"site", printCallSite},
     {"words", [](AsmPrinter& p, Operands o) { printTable(p, o, "\n\t.word "); }},
     {"branches", [](AsmPrinter& p, Operands o) { printTable(p, o, "\n\tb "); }},
 };
@@ -171,7 +207,10 @@ void beginFunction(AsmPrinter& printer) {
 }
 
 void endFunction(AsmPrinter& printer) {
-  if (!printer.function().frame.unwindDirectives.empty()) printer.out += "\t.fnend\n";
+  if (!printer.function().frame.unwindDirectives.empty()) {
+    if (printer.pairCount != 0) printCallSiteTable(printer);
+    printer.out += "\t.fnend\n";
+  }
   printer.out += "\t.size ";
   printer.printSymbol(printer.function().global);
   printer.out += ", .-";

@@ -51,6 +51,7 @@ machine::Machine makeMachine() {
   machine::Machine machine{.unitCount = kUnitCount,
                            .instrs = instructions(),
                            .jump = B,
+                           .indirectJump = BX,
                            .calleeSaved = kCalleeSaved | unitsOf(kLr),
                            // One more register in a `push` is no more instructions.
                            .saveCost = 0.25F,
@@ -61,8 +62,10 @@ machine::Machine makeMachine() {
                            .buildFrame = buildFrame,
                            .syntax = syntax()};
   for (uint32_t id = 0; id < kRegisterCount; ++id) machine.registers.push_back(describe({id}));
-  machine.registerAliases = {
-      {"sb", r(9)}, {"sl", r(10)}, {"fp", r(11)}, {"r12", kIp}, {"r14", kLr}};
+  machine.registerAliases = {{"sb", r(9)}, {"sl", r(10)}, {"fp", r(11)}, {"r12", kIp},
+                             {"r13", kSp}, {"r14", kLr},  {"a1", r(0)},  {"a2", r(1)},
+                             {"a3", r(2)}, {"a4", r(3)},  {"v1", r(4)},  {"v2", r(5)},
+                             {"v3", r(6)}, {"v4", r(7)},  {"v5", r(8)},  {"v6", r(9)}};
   // Doubles and vectors start from the top, which leaves the s registers to floats.
   machine.classes = {
       {"gpr",
@@ -100,11 +103,15 @@ unsigned alignmentNeeded(dag::VT type, bool avoidSlow) {
 std::shared_ptr<const dag::Target> makeTarget(const ir::TargetInfo& info) {
   auto target = std::make_shared<dag::Target>(info);
   target->machine = makeMachine();
-  target->convention = {.integerArguments = machine::registerRanges(r, {{0, 3}}),
-                        .call = {.direct = BL, .viaGot = BL, .indirect = BLX},
-                        .tailCall = {.direct = Btail, .viaGot = Btail, .indirect = BXtail},
-                        .ret = RET,
-                        .libcallsUseSoftFloat = true};
+  target->convention = {
+      .integerArguments = machine::registerRanges(r, {{0, 3}}),
+      .call = {.direct = BL, .viaGot = BL, .indirect = BLX},
+      .tailCall = {.direct = Btail, .viaGot = Btail, .indirect = BXtail},
+      .callWithLandingPad = {.direct = BLpad, .viaGot = BLpad, .indirect = BLXpad},
+      .exception = kIp,
+      .ret = RET,
+      .libcallsUseSoftFloat = true};
+  target->special = specialInstrs();
   target->ops = kOwnOps;
   target->passes = {.beforeSelection = kBeforeSelection,
                     .beforePlacement = kBeforePlacement,

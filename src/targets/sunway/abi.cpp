@@ -22,11 +22,27 @@ bool hasRegister(const ir::TargetInfo& target, ir::Shape shape) {
   return shape.isFloat || shape == kWord;
 }
 
-// One `float`, in structs that are each aligned as it is.
-bool isLoneFloat(const ir::AbiAggregate& type) {
-  return type.size == 4 && std::ranges::any_of(type.fields, [](const ir::AbiField& field) {
-           return field.shape.isFloat && !field.isInUnion && field.recordAlign >= 4;
-         });
+// GCC takes a struct for the one floating value, real or complex, that fills it, if each struct
+// around that is aligned as it is. Gives the bits of that value or of its parts; else 0.
+unsigned loneFloatBits(const ir::AbiAggregate& type) {
+  for (const ir::AbiField& field : type.fields) {
+    const unsigned bytes = field.shape.bytes();
+    if (field.shape.isFloat && field.shape.lanes == 1 && !field.isInUnion &&
+        field.recordAlign >= bytes && type.size == (field.isInComplex ? 2 * bytes : bytes))
+      return field.shape.laneBits;
+  }
+  return 0;
+}
+
+// The two parts go as two arguments, and two floating results as well.
+Passing coerceComplex(const ir::AbiAggregate& type, AbiRole role) {
+  const ir::Shape part = type.fields[0].shape;
+  if (role == AbiRole::Result && !part.isFloat)
+    return type.size > 8 ? Passing{Passing::Indirect}
+                         : Passing{Passing::Pieces, {.laneBits = 2 * part.laneBits}, 1};
+  if (role == AbiRole::Unnamed && part == ir::Shape{true, 32}) return {Passing::IndirectPieces};
+  return part.laneBits == 128 ? Passing{Passing::Pieces, kWord, 4}
+                              : Passing{Passing::Pieces, part, 2};
 }
 
 Passing coerce(const ir::TargetInfo& target, const AbiState& /*state*/,
@@ -36,9 +52,11 @@ Passing coerce(const ir::TargetInfo& target, const AbiState& /*state*/,
   if (type.isVector && !type.fields.empty() &&
       std::ranges::count(target.vectorShapes, type.fields[0].shape) != 0)
     return {Passing::Direct};
+  if (loneFloatBits(type) == 128) return {Passing::Indirect};
+  if (type.isComplex) return coerceComplex(type, role);
   if (role == AbiRole::Result) return {Passing::Indirect};
-  // GCC takes such a struct for a float, which it cannot pass through `...` unwidened.
-  if (role == AbiRole::Unnamed && isLoneFloat(type)) return {Passing::Indirect};
+  // GCC cannot pass a float through `...` unwidened.
+  if (role == AbiRole::Unnamed && loneFloatBits(type) == 32) return {Passing::Indirect};
   if (type.size > kMostBytesInPieces) return {Passing::ByValue};
   return {Passing::Pieces, kWord, static_cast<unsigned>((type.size + 7) / 8)};
 }
@@ -55,12 +73,14 @@ ir::AbiRegister registerFor(ir::Shape part, unsigned number) {
   return ir::AbiRegister((part.lanes > 1 ? vec : part.isFloat ? fpr : gpr)(number).id);
 }
 
-// C returns one value at most. A second register lets IR from elsewhere return a pair.
+// No C function returns two words. The routines for `long double` do, in $16 and $17.
 Placement placeResult(const ir::TargetInfo& target, AbiState& state, const AbiArgument& result) {
   const auto [count, part] = partsOf(target, result);
   Placement placement{part};
   unsigned& used = part == kWord ? state.integerRegisters : state.floatRegisters;
-  for (unsigned i = 0; i < count; ++i) placement.registers.push_back(registerFor(part, used++));
+  const unsigned first = part == kWord && count == 2 && used == 0 ? kFirstArgument : 0;
+  for (unsigned i = 0; i < count; ++i)
+    placement.registers.push_back(registerFor(part, first + used++));
   if (used > 2) state.stackBytes = result.bytes();
   return placement;
 }
@@ -69,13 +89,12 @@ Placement assign(const ir::TargetInfo& target, AbiState& state, const AbiArgumen
                  AbiRole role) {
   if (role == AbiRole::Result) return placeResult(target, state, argument);
   auto [left, part] = partsOf(target, argument);
-  Placement placement{part};
+  Placement placement{.part = part, .slotBytes = 8};
   // A vector takes one slot in a register, but its full size on the stack.
   for (; left > 0 && state.integerRegisters < kRegisterSlots; --left)
     placement.registers.push_back(registerFor(part, kFirstArgument + state.integerRegisters++));
   placement.stackOffset = alignUp(state.stackBytes, part.bytes());
-  if (left != 0)
-    state.stackBytes = alignUp(placement.stackOffset + uint64_t{left} * part.bytes(), 8);
+  if (left != 0) state.stackBytes = placement.stackOffset + left * alignUp(part.bytes(), 8);
   return placement;
 }
 

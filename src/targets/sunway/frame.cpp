@@ -33,7 +33,8 @@ void resolveLargeOffset(const Emitter& emit, Instr instr, unsigned position, Reg
 bool usesGp(const machine::Function& function) {
   return std::ranges::any_of(function.order, [&](machine::BlockId block) {
     return std::ranges::any_of(function.blocks[block].instrs, [&](const Instr& instr) {
-      return function.unitsRead(instr).intersects(unitOf(kGlobalPointer));
+      return instr.opcode == machine::kInlineAsm ||  // It may, without saying so.
+             function.unitsRead(instr).intersects(unitOf(kGlobalPointer));
     });
   });
 }
@@ -50,7 +51,7 @@ Layout layOut(machine::Function& function) {
   const machine::FramePlan plan = machine::planFrame(function);
   const uint64_t top = function.frame.saveAreaBytes + plan.saved.size() * 8;
   const auto whole = static_cast<int64_t>(alignUp(plan.localBytes + top, kFrameAlign));
-  if (!plan.hasFramePointer && isDisplacement(whole))
+  if (!plan.hasFramePointer && !plan.probes && isDisplacement(whole))
     return {plan, whole, 0, static_cast<int64_t>(plan.localBytes)};
   return {plan, static_cast<int64_t>(alignUp(top, kFrameAlign)),
           static_cast<int64_t>(alignUp(plan.localBytes, kFrameAlign))};
@@ -64,11 +65,24 @@ void transferSaved(const Emitter& emit, const Layout& layout, Opcode forInteger,
   }
 }
 
+// The stack is touched at both ends of the new space, and once in each page between.
+void allocateWithProbes(const Emitter& emit, int64_t bytes) {
+  const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
+  emit(LDL, {kScratch, kStackPointer, int64_t{0}});
+  if (bytes != rest) {
+    addConstant(emit, kScratch, kStackPointer, rest - bytes);
+    emit(PROBE, {gpr(1), kScratch});
+  }
+  addConstant(emit, kStackPointer, kStackPointer, -rest);
+  emit(STL, {kZero, kStackPointer, int64_t{0}});
+}
+
 void emitPrologue(const Emitter& emit, const Layout& layout) {
   addConstant(emit, kStackPointer, kStackPointer, -layout.firstStep);
   transferSaved(emit, layout, STL, FSTD);
   if (layout.plan.hasFramePointer) emit(MOV, {kFramePointer, kStackPointer});
-  addConstant(emit, kStackPointer, kStackPointer, -layout.secondStep);
+  layout.plan.probes ? allocateWithProbes(emit, layout.secondStep)
+                     : addConstant(emit, kStackPointer, kStackPointer, -layout.secondStep);
   if (const auto align = static_cast<int64_t>(layout.plan.realignTo);
       align != 0 && isLiteral(align - 1)) {
     emit(BIC, {kStackPointer, kStackPointer, align - 1});
@@ -117,6 +131,7 @@ std::string unwindDirectives(const machine::Frame& frame, const Layout& layout) 
 
 void buildFrame(machine::Function& function) {
   const Layout layout = layOut(function);
+  function.frame.fixedBytes = layout.firstStep + layout.secondStep + layout.plan.realignTo;
   function.frame.size = layout.firstStep + (layout.plan.hasFramePointer ? 0 : layout.secondStep);
   if (function.module[function.global].has(ir::kHasUnwindTable))
     function.frame.unwindDirectives = unwindDirectives(function.frame, layout);

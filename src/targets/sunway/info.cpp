@@ -1,9 +1,49 @@
 #include "targets/sunway/info.h"
 
 #include "targets/sunway/abi.h"
+#include "targets/sunway/instructions.h"
 #include "targets/sunway/loop_model.h"
 
 namespace dagcc::sunway {
+namespace {
+
+using enum ir::QuadRoutine::Operation;
+using ir::Predicate;
+
+constexpr int kTowardZero = 0, kCurrentMode = 4;
+
+// glibc's. A comparison gives 1 for true, 0 for false and -1 for unordered.
+constexpr ir::QuadRoutine kQuadRoutines[] = {
+    {Add, "_OtsAddX", kCurrentMode},
+    {Subtract, "_OtsSubX", kCurrentMode},
+    {Multiply, "_OtsMulX", kCurrentMode},
+    {Divide, "_OtsDivX", kCurrentMode},
+    {Equal, "_OtsEqlX", {}, Predicate::SGt},
+    {NotEqual, "_OtsEqlX", {}, Predicate::SLe},
+    {Less, "_OtsLssX", {}, Predicate::SGt},
+    {Greater, "_OtsGtrX", {}, Predicate::SGt},
+    {LessEqual, "_OtsLeqX", {}, Predicate::SGt},
+    {GreaterEqual, "_OtsGeqX", {}, Predicate::SGt},
+    {FromSigned, "_OtsCvtQX"},
+    {FromUnsigned, "_OtsCvtQUX"},
+    {FromDouble, "_OtsConvertFloatTX"},
+    {ToSigned, "_OtsCvtXQ", kTowardZero},
+    {ToUnsigned, "_OtsCvtXQ", kTowardZero},
+    {ToDouble, "_OtsConvertFloatXT", kCurrentMode},
+};
+
+constexpr ir::ImmediateConstraint kImmediates[] = {
+    {'I', isLiteral},
+    {'J', [](int64_t n) { return n == 0; }},
+    {'K', isDisplacement},
+    {'L', isHighOnly},
+    {'N', [](int64_t n) { return isLiteral(~n); }},
+    {'O', [](int64_t n) { return n <= 0 && n >= -255; }},
+    {'P', [](int64_t n) { return n >= 1 && n <= 3; }},
+    {'S', [](int64_t n) { return n >= 0 && n < 64; }},
+};
+
+}  // namespace
 
 ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
   ir::TargetInfo info{
@@ -19,8 +59,11 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
       .charIsSigned = true,
       .wcharIsSigned = true,
       .longDouble = ir::FloatFormat::Binary128,
-      .macros = {"__sw_64__=1", "__sw_64=1", "__sw_64_sw6b__=1"},
-      .registerConstraints = "f",
+      .quadRoutines = kQuadRoutines,
+      .leastAtomicBytes = 4,
+      .mostAtomicBytes = 8,
+      .macros = {"__LONG_DOUBLE_128__=1", "__sw_64__=1", "__sw_64=1", "__sw_64_sw6b__=1"},
+      .inlineAsm = {"fabcv", kImmediates, "$30 $sp", "ldi ${},{}($$31)", "br $$31,{}"},
       .convention = callingConvention(),
       .vaList = ir::VaListStyle::BaseAndOffset,
       .floatSaveBytes = 48,

@@ -38,6 +38,9 @@ constexpr UnitSet kGp = unitOf(kGlobalPointer);
 constexpr ImplicitOperands kReadsGp{kGp}, kSetsGp{unitOf(kCallee), kGp};
 constexpr ImplicitOperands kThroughScratch{kGp, unitOf(kScratch)};
 constexpr ImplicitOperands kCall{{}, kCallerSaved}, kCallWithGp{kGp, kCallerSaved};
+constexpr ImplicitOperands kLosesAll{kGp, kCallerSaved | kCalleeSaved};
+constexpr OperandSpec kEarly = earlyClobber(GPR);
+constexpr OperandSpecs kThreadLocal{def(GPR), symbol(ThreadLocal)};
 // libc's division routines have a convention of their own, which clobbers few registers. They
 // compute in $f0-$f6 and restore only the low lanes; vectors use the first two of those.
 constexpr ImplicitOperands kDivision{
@@ -232,6 +235,43 @@ constexpr InstrDesc kInstrs[] = {
     {SETGP,    "ldih $29,0($27) !gpdisp!{:new}\n"
                "ldi $29,0($29) !gpdisp!{:same}", {}, 0, 1, &kSetsGp},
     {PROLOGUE, ".prologue {0}", {imm()}, kHasSideEffects | kIsMeta},
+    // Moves the stack pointer down to its second operand, a page at a time.
+    {PROBE,    "ldi $30,-4096($30)\nstl $31,0($30)\ncmpeq $30,{1},{0}\nbeq {0},.-12",
+               {def(GPR), use(GPR)}, kHasSideEffects},
+    {PREFETCH, "ldw $31,0({0})", {use(GPR)}, kHasSideEffects},
+    // A jump brings back only gp and the registers that find the frame; all others count as lost.
+    {SETJMP,   "stl $14,8({1})\nstl $15,16({1})\nstl $29,24({1})\nstl $30,32({1})\n"
+               "br $1,.+12\nldi {0},1($31)\nbr $31,.+12\nstl $1,0({1})\nldi {0},0($31)",
+               {defIn(gpr(0)), useIn(gpr(16))}, kIsCall, 1, &kLosesAll},
+    {LONGJMP,  "ldl $1,0({0})\nldl $14,8({0})\nldl $15,16({0})\nldl $29,24({0})\nldl $30,32({0})\n"
+               "jmp $31,($1),0", {useIn(gpr(16))}, kHasSideEffects},
+
+    // The store happens only if `wr_f` has set the flag, and `rd_f` tells whether it did.
+    {MEMB,         "memb", {}, kHasSideEffects},
+    {ATOMICupdate, "lld{4:size} {0},0({2})\nldi {1},1($31)\nwr_f {1}\n{5:update} {0},{3},{1}\n"
+                   "lst{4:size} {1},0({2})\nrd_f {1}\nbeq {1},.-24",
+                   {kEarly, kEarly, use(GPR), use(GPR), imm(), imm()}, kHasSideEffects},
+    {ATOMICswap,   "lld{4:size} {0},0({2})\nldi {1},1($31)\nwr_f {1}\nmov {3},{1}\n"
+                   "lst{4:size} {1},0({2})\nrd_f {1}\nbeq {1},.-24",
+                   {kEarly, kEarly, use(GPR), use(GPR), imm()}, kHasSideEffects},
+    {ATOMICcas,    "lld{6:size} {0},0({3})\ncmpeq {0},{4},{1}\nwr_f {1}\nmov {5},{2}\n"
+                   "lst{6:size} {2},0({3})\nrd_f {2}\nbeq {1},.+8\nbeq {2},.-28",
+                   {kEarly, kEarly, kEarly, use(GPR), use(GPR), use(GPR), imm()}, kHasSideEffects},
+
+    {TLSpointer, "sys_call 0x9e", {defIn(gpr(0))}},
+    {TLSle,  "ldih {0},{1}($31) !tprelhi\nldi {0},{1}({0}) !tprello", kThreadLocal, kRematerializable, 2},
+    {TLSie,  "ldl {0},{1}($29) !gottprel", kThreadLocal, kRematerializable, 4, &kReadsGp},
+    {TLSgd,  "ldi $16,{1}($29) !tlsgd!{:new}\n"
+             "ldl $27,__tls_get_addr($29) !literal!{:same}\n"
+             "call $26,($27),__tls_get_addr !lituse_tlsgd!{:same}\n"
+             "ldih $29,0($26) !gpdisp!{:new}\n"
+             "ldi $29,0($29) !gpdisp!{:same}", {defIn(gpr(0)), symbol(ThreadLocal)}, kIsCall, 1, &kCallWithGp},
+    {TLSldm, "ldi $16,{1}($29) !tlsldm!{:new}\n"
+             "ldl $27,__tls_get_addr($29) !literal!{:same}\n"
+             "call $26,($27),__tls_get_addr !lituse_tlsldm!{:same}\n"
+             "ldih $29,0($26) !gpdisp!{:new}\n"
+             "ldi $29,0($29) !gpdisp!{:same}", {defIn(gpr(0)), symbol(ThreadLocal)}, kIsCall, 1, &kCallWithGp},
+    {TLSldo, "ldih {0},{1}($31) !dtprelhi\nldi {0},{1}({0}) !dtprello", kThreadLocal, kRematerializable, 2},
 };
 // clang-format on
 static_assert(machine::isWellFormed(kInstrs));

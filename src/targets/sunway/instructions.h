@@ -47,6 +47,8 @@ enum Opcode : machine::Opcode {
   VMOV, VNEG, VABS, VZERO, VINSW, VINSF, VEXTW, VEXTF, VCPYW, VCPYF, VCON, VSHFW, VSELEQW,
 
   BR, BCC, FBCC, JMP, RET, BSR, CALL, CALLreg, CALLdivide, BRtail, TRAP, TRAPend, SETGP, PROLOGUE,
+  PROBE, PREFETCH, SETJMP, LONGJMP, MEMB, ATOMICupdate, ATOMICswap, ATOMICcas,
+  TLSpointer, TLSle, TLSie, TLSgd, TLSldm, TLSldo,
 };
 // clang-format on
 

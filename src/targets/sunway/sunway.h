@@ -31,6 +31,7 @@ void addMemoryPatterns(dag::Target& target, dag::VT type, dag::VT memoryType, Op
                        Opcode store);
 void addFloatArithmetic(dag::Target& target, dag::VT type);
 void addActions(dag::Target& target);
+dag::SpecialInstrs specialInstrs();
 void buildFrame(machine::Function& function);
 machine::AsmSyntax syntax();
 

@@ -58,6 +58,9 @@ void printLaneKind(AsmPrinter& printer, Operands operands) {
   printer.out += lane.bits == 64 ? 'd' : lane.kind == machine::ElementType::Float ? 's' : 'w';
 }
 
+// As ir::Update. A store of 32 bits takes the low half of a 64-bit sum.
+constexpr std::string_view kUpdates[] = {"addl", "subl", "and", "bis", "xor"};
+
 struct Modifier {
   std::string_view name;
   void (*print)(AsmPrinter&, Operands);
@@ -73,6 +76,7 @@ constexpr Modifier kModifiers[] = {
     {"size", printSize},
     {"float", [](AsmPrinter& p, Operands o) { p.out += o[0].element().bits == 32 ? 's' : 'd'; }},
     {"lane", printLaneKind},
+    {"update", [](AsmPrinter& p, Operands o) { p.out += kUpdates[o[0].value]; }},
 };
 
 void printModified(AsmPrinter& printer, std::string_view name, Operands operands) {

@@ -17,6 +17,7 @@ machine::Machine makeMachine() {
   machine::Machine machine{.unitCount = kUnitCount,
                            .instrs = instructions(),
                            .jump = BR,
+                           .indirectJump = JMP,
                            .calleeSaved = kCalleeSaved | unitOf(kReturnAddress),
                            .saveCost = 2,
                            .stackPointer = kStackPointer,
@@ -69,6 +70,7 @@ std::shared_ptr<const dag::Target> makeTarget(const ir::TargetInfo& info) {
   auto target = std::make_shared<dag::Target>(info);
   target->machine = makeMachine();
   target->convention = convention();
+  target->special = specialInstrs();
   target->ops = kOwnOps;
   target->anchorReach = 32000;
   target->zeroExtendingLoads = 1 | 2;

@@ -28,8 +28,8 @@ void f(char *text, struct record *r, int n) {
 }
 // CHECK: [[@LINE+1]]:{{.*}} warning: unknown pragma 'packed' is ignored [-Wunknown-pragmas]
 #pragma packed
-// CHECK: [[@LINE+1]]:{{.*}} error: dagcc has no warning '-Wshadow' to make an error
-#pragma GCC diagnostic error "-Wshadow"
+// CHECK: [[@LINE+1]]:{{.*}} error: dagcc has no warning '-Wpadded' to make an error
+#pragma GCC diagnostic error "-Wpadded"
 
 #else
 __attribute__((error("too small"))) void failed(void);

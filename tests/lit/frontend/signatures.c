@@ -1,7 +1,6 @@
 // How structs and narrow integers are passed on each target.
 // RUN: %dagcc -emit-ir --verify %s -o - | %check %s --check-prefix=ARM
-// RUN: %dagcc --target=sunway -emit-ir --verify %s -o - 2>%t.err | %check %s --check-prefix=SW
-// RUN: %check %s --check-prefix=WARN < %t.err
+// RUN: %dagcc --target=sunway -emit-ir --verify %s -o - | %check %s --check-prefix=SW
 struct floats { float x, y, z; };
 struct odd { char c[5]; };
 struct large { int words[40]; };
@@ -17,5 +16,6 @@ void unknown();
 void outside(long double);
 // ARM-LABEL: @caller(
 // ARM: call void @unknown(i32 1, double
-// WARN: [[@LINE+1]]:{{.*}} warning: 'long double' is 'double' here, but is wider to 'outside'
+// ARM: call void @outside(double
+// SW: call void @outside(ptr
 void caller(void) { unknown((char)1, 2.0f), outside(1); }

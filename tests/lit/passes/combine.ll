@@ -199,3 +199,13 @@ define void @float_narrowing(float %x) {
   ret void
 }
 declare void @use(float, float, float, i1, i1, i32)
+
+; RULE-DAG: applied 'magnitude-below-zero'
+; CHECK-LABEL: @magnitude(
+; CHECK-NEXT: ret i1 false
+declare double @llvm.fabs.f64(double)
+define i1 @magnitude(double %x) {
+  %size = call double @llvm.fabs.f64(double %x)
+  %below = fcmp olt double %size, 0.0
+  ret i1 %below
+}

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <sys/timeb.h>
 #include <sys/times.h>
+#include <time.h>
 #include <unistd.h>
 #include <utime.h>
 

@@ -17,6 +17,10 @@
 void *mmap(void *, size_t, int, int, int, off_t) __IF_OFFSET64("mmap64");
 int mprotect(void *, size_t, int);
 int munmap(void *, size_t);
+#if __DAGCC_GNU
+#define MREMAP_MAYMOVE 1
+void *mremap(void *, size_t, size_t, int, ...);
+#endif
 #if __DAGCC_LARGEFILE64
 void *mmap64(void *, size_t, int, int, int, __off64_t);
 #endif

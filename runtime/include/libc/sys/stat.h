@@ -44,6 +44,9 @@ int chmod(const char *, mode_t);
 int mkdir(const char *, mode_t);
 mode_t umask(mode_t);
 
+#if __DAGCC_POSIX >= 1993 || __DAGCC_XOPEN >= 420
+int fchmod(int, mode_t);
+#endif
 #if __DAGCC_POSIX >= 2001 || __DAGCC_XOPEN >= 420
 int lstat(const char *, struct stat *) __IF_TIME64_OR_OFFSET64("__lstat64_time64", "lstat64");
 #endif

@@ -14,3 +14,4 @@ struct timezone {
 #endif
 
 int gettimeofday(struct timeval *, void *) __IF_TIME64("__gettimeofday64");
+int utimes(const char *, const struct timeval[2]) __IF_TIME64("__utimes64");

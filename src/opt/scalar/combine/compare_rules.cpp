@@ -110,6 +110,7 @@ bool isInsideObject(const Match& m, const Location& place) {
     return static_cast<uint64_t>(place.offset) < types[base.typeArgument()].size;
   if (base.op != Op::Global || m.unit.module[base.global()].linkage == Linkage::Weak) return false;
   const Global& global = m.unit.module[base.global()];
+  if (global.aliasee) return false;  // Another global is the same object.
   return place.offset == 0 ||
          (!global.isFunction() && static_cast<uint64_t>(place.offset) < types[global.type].size);
 }
@@ -120,7 +121,8 @@ ValueId compareKnownAddresses(Match& m) {
   const Location right = locate(m.function, m[y]);
   if (left.base == right.base)
     return m.truth((left.offset == right.offset) == (m.predicate == Predicate::Eq));
-  const bool isAgainstNull = m.function.constantBits(m[y]) == 0;
+  const bool isAgainstNull =
+      m.function.constantBits(m[y]) == 0 && !m.unit.module[m.unit.id].has(kNullIsValid);
   return isAgainstNull && isInsideObject(m, left) ? m.truth(m.predicate == Predicate::Ne)
                                                   : kDeclined;
 }
@@ -210,6 +212,12 @@ constexpr Rule kRules[] = {
        return m.widthOf(inner) == m.widthOf(x) ? m.compare(m.predicate, m[x], m[y]) : kDeclined;
      }},
     {"compare-known-addresses", equality(x, y), compareKnownAddresses},
+    {"magnitude-below-zero", fcmp(anyOf(Op::FAbs)(x), y),
+     [](Match& m) {
+       const bool isBelowZero =
+           m.predicate == Predicate::FOLt && m.function.constantBits(m[y]) == 0;
+       return isBelowZero ? m.truth(false) : kDeclined;
+     }},
 
     {"negate-compare", bitNot(as(inner, oneUse(anyOf(Op::ICmp, Op::FCmp)(x, y)))),
      [](Match& m) { return m.compare(negated(m.predicateOf(inner)), m[x], m[y]); }},

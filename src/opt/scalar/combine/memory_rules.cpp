@@ -89,7 +89,8 @@ bool alignToWord(Match& m, ValueId address) {
   }
   if (object.op != Op::Global) return false;
   Global& literal = m.unit.module[object.global()];
-  if (literal.linkage != Linkage::Private || literal.align >= word) return false;
+  if (literal.linkage != Linkage::Private || !literal.initializer || literal.align >= word)
+    return false;
   literal.align = word;
   return true;
 }

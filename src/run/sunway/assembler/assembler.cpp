@@ -50,6 +50,10 @@ void Assembler::run() {
 void Assembler::statement() {
   while (!scanner_.atEndOfStatement()) {
     const SourceLoc loc = scanner_.loc();
+    if (const std::string_view label = scanner_.digitsThen(":"); !label.empty()) {
+      defineNumericLabel(label.substr(0, label.size() - 1), loc);
+      continue;
+    }
     const std::string_view name = scanner_.name("a label, a directive or an instruction");
     if (scanner_.accept(':')) {
       defineLabel(symbolNamed(name, loc), loc);
@@ -82,6 +86,23 @@ SymbolId Assembler::here() {
                                .definition = Definition::Label,
                                .section = section_,
                                .offset = section().size});
+}
+
+SymbolId Assembler::numericLabel(std::string_view reference, SourceLoc loc) {
+  NumericLabel& label = numericLabels_[reference.substr(0, reference.size() - 1)];
+  if (reference.ends_with('b') && !label.last)
+    reject(loc, "'{}' refers to no earlier label", reference);
+  if (reference.ends_with('b')) return label.last;
+  if (!label.next) label.next = objects_.symbols.add({.name = reference, .loc = loc});
+  return label.next;
+}
+
+void Assembler::defineNumericLabel(std::string_view digits, SourceLoc loc) {
+  NumericLabel& label = numericLabels_[digits];
+  label.last = label.next ? std::exchange(label.next, {}) : objects_.symbols.add({.name = digits});
+  Symbol& symbol = define(label.last, Definition::Label, loc);
+  symbol.section = section_;
+  symbol.offset = section().size;
 }
 
 Symbol& Assembler::define(SymbolId id, Definition definition, SourceLoc loc) {
@@ -135,10 +156,12 @@ Expression Assembler::term() {
     if (!scanner_.accept('+')) isNegative ^= scanner_.accept('-');
   }
   Expression value;
-  if (scanner_.atNumber()) {
+  const SourceLoc loc = scanner_.loc();
+  if (const std::string_view reference = scanner_.digitsThen("bf"); !reference.empty()) {
+    value.plus = numericLabel(reference, loc);
+  } else if (scanner_.atNumber()) {
     value.addend = static_cast<int64_t>(scanner_.number());
   } else {
-    const SourceLoc loc = scanner_.loc();
     const std::string_view name = scanner_.name("a number or a symbol");
     const SymbolId id = name == "." ? here() : symbolNamed(name, loc);
     const Symbol& symbol = objects_.symbols[id];

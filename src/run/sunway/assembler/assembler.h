@@ -31,6 +31,8 @@ class Assembler {
   SymbolId symbolNamed(std::string_view name, SourceLoc loc);
   SymbolId nextSymbol();
   SymbolId here();
+  SymbolId numericLabel(std::string_view reference, SourceLoc loc);
+  void defineNumericLabel(std::string_view digits, SourceLoc loc);
   Symbol& define(SymbolId id, Definition definition, SourceLoc loc);
   void defineLabel(SymbolId id, SourceLoc loc);
   void defineAlias(SymbolId id, SourceLoc loc);
@@ -45,6 +47,8 @@ class Assembler {
   void directive(std::string_view name, SourceLoc loc);
   void enterSection(std::string_view name, std::string_view flags = {});
   void namedSection();
+  void pushSection();
+  void popSection();
   void previousSection();
   void alignTo(uint64_t alignment);
   void align(bool isExponent);
@@ -75,6 +79,10 @@ class Assembler {
   void finishRelocations();
   void emit(const Instruction& in);
 
+  // A label such as `1:` may be defined many times. `1b` is the last, and `1f` the next.
+  struct NumericLabel {
+    SymbolId last, next;
+  };
   // The instructions whose relocations share one sequence number.
   struct RelocationSequence {
     SourceLoc literal, use, high, low;
@@ -92,6 +100,8 @@ class Assembler {
   std::unordered_map<int64_t, uint32_t> sourceFiles_;
   SectionId section_;
   SectionId previousSection_;
+  std::vector<SectionId> sectionStack_;
+  std::map<std::string_view, NumericLabel> numericLabels_;
   SymbolId lastLabel_;
   SymbolId function_;  // Between `.ent` and `.end`.
   uint32_t listingName_;

@@ -23,6 +23,8 @@ constexpr KnownSection kKnownSections[] = {
     {".eh_frame", SectionKind::Constants},
     {".init_array", SectionKind::Constructors},
     {".fini_array", SectionKind::Destructors},
+    {".tdata", SectionKind::ThreadLocals},
+    {".tbss", SectionKind::ThreadLocals},
     {".data", SectionKind::Variables},
     {".sdata", SectionKind::Variables},
     {".bss", SectionKind::Zeros},
@@ -34,6 +36,7 @@ SectionKind kindOfSection(std::string_view name, std::string_view flags) {
     if (name == known || (name.starts_with(known) && name[known.size()] == '.')) return kind;
   }
   if (flags.find('x') != std::string_view::npos) return SectionKind::Code;
+  if (flags.find('T') != std::string_view::npos) return SectionKind::ThreadLocals;
   if (flags.find('w') != std::string_view::npos) return SectionKind::Variables;
   return SectionKind::Constants;
 }
@@ -86,6 +89,8 @@ void Assembler::directive(std::string_view name, SourceLoc loc) {
       {".data", [](A& a) { a.enterSection(".data"); }},
       {".bss", [](A& a) { a.enterSection(".bss"); }},
       {".section", [](A& a) { a.namedSection(); }},
+      {".pushsection", [](A& a) { a.pushSection(); }},
+      {".popsection", [](A& a) { a.popSection(); }},
       {".previous", [](A& a) { a.previousSection(); }},
       {".globl", [](A& a) { a.bind(Binding::Global); }},
       {".global", [](A& a) { a.bind(Binding::Global); }},
@@ -118,14 +123,21 @@ void Assembler::enterSection(std::string_view name, std::string_view flags) {
 }
 
 void Assembler::namedSection() {
-  const SourceLoc loc = scanner_.loc();
   const std::string_view name = scanner_.word();
   const std::string_view flags = scanner_.accept(',') ? scanner_.word() : "";
-  if (name.starts_with(".tdata") || name.starts_with(".tbss")) {
-    reject(loc, "the simulator has no thread-local storage");
-  }
   enterSection(name, flags);
   scanner_.skipStatement();
+}
+
+void Assembler::pushSection() {
+  sectionStack_.push_back(section_);
+  namedSection();
+}
+
+void Assembler::popSection() {
+  if (sectionStack_.empty()) reject(scanner_.loc(), "there is no '.pushsection' to undo");
+  section_ = sectionStack_.back();
+  sectionStack_.pop_back();
 }
 
 void Assembler::previousSection() { std::swap(section_, previousSection_); }

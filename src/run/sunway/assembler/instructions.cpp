@@ -19,6 +19,17 @@ struct Assembler::Parsed {
 
 namespace {
 
+struct ThreadRelocation {
+  std::string_view name;
+  FixupKind kind;
+};
+// A program here is one module, so the argument of `__tls_get_addr` needs only an offset.
+constexpr ThreadRelocation kThreadRelocations[] = {
+    {"tprelhi", FixupKind::ThreadHigh},     {"tprello", FixupKind::ThreadLow},
+    {"dtprelhi", FixupKind::ModuleHigh},    {"dtprello", FixupKind::ModuleLow},
+    {"gottprel", FixupKind::ThreadLiteral}, {"tlsgd", FixupKind::ThreadLiteral},
+    {"tlsldm", FixupKind::ModuleLiteral}};
+
 constexpr Operand kFloatZero = kFirstFloat + kZero;
 
 std::optional<unsigned> wholeNumber(std::string_view digits, int base) {
@@ -199,6 +210,11 @@ std::optional<FixupKind> Assembler::relocation(Parsed& parsed) {
     require(isOfSymbol && (name == "gprelhigh") == (mnemonic == "ldih"), false);
     return mnemonic == "ldih" ? FixupKind::GpHigh : FixupKind::GpLow;
   }
+  if (const auto* row = std::ranges::find(kThreadRelocations, name, &ThreadRelocation::name);
+      row != std::end(kThreadRelocations)) {
+    require(isOfSymbol && (mnemonic == "ldih") == name.ends_with("hi"), name.starts_with("tls"));
+    return row->kind;
+  }
   if (name == "samegp") {
     require(mnemonic == "br" || mnemonic == "bsr", false);
     return FixupKind::SameGpBranch;
@@ -209,7 +225,8 @@ std::optional<FixupKind> Assembler::relocation(Parsed& parsed) {
     return FixupKind::Literal;
   }
   if (name == "lituse_jsr" || name == "lituse_jsrdirect" || name == "lituse_base" ||
-      name == "lituse_bytoff" || name == "lituse_addr") {
+      name == "lituse_bytoff" || name == "lituse_addr" || name == "lituse_tlsgd" ||
+      name == "lituse_tlsldm") {
     require(name.starts_with("lituse_jsr") ? parsed.has('j') : !parsed.has('t'), true);
     sequence().use = loc;
     return std::nullopt;

@@ -57,6 +57,7 @@ class Linker {
     program_.names = std::move(objects_.names);
     appendCode({.execute = returnToHost, .cost = Cost::Library}, {});
     collectGlobals();
+    defineSectionBounds();
     importMissingSymbols();
     allocateCommons();
     allocateGot();
@@ -91,6 +92,25 @@ class Linker {
       } else if (known.definition == Definition::Common) {
         known.commonSize = std::max(known.commonSize, symbol.commonSize);
         known.commonAlignment = std::max(known.commonAlignment, symbol.commonAlignment);
+      }
+    }
+  }
+
+  // `__start_NAME` and `__stop_NAME` let a program walk what its files put into a section.
+  void defineSectionBounds() {
+    for (const SymbolId id : objects_.symbols.ids()) {
+      Symbol& symbol = objects_.symbols[id];
+      const bool isStart = symbol.name.starts_with("__start_");
+      if ((!isStart && !symbol.name.starts_with("__stop_")) ||
+          resolve(id).definition != Definition::None)
+        continue;
+      const std::string_view name = symbol.name.substr(symbol.name.find('_', 2) + 1);
+      for (const SectionId section : objects_.sections.ids()) {
+        if (objects_.sections[section].name != name || (isStart && symbol.section)) continue;
+        symbol.definition = Definition::Label;
+        symbol.binding = Binding::Local;
+        symbol.section = section;
+        symbol.offset = isStart ? 0 : objects_.sections[section].size;
       }
     }
   }
@@ -175,7 +195,8 @@ class Linker {
   // The global offset table (GOT), from which `!literal` loads addresses. gp points into it.
   void allocateGot() {
     for (const Fixup& fixup : objects_.fixups) {
-      if (fixup.kind == FixupKind::Literal) gotSlot(fixup.value);
+      if (fixup.kind == FixupKind::Literal || fixup.kind >= FixupKind::ThreadLiteral)
+        gotSlot(fixup);
     }
     const uint64_t size = 8 * gotSlots_.size();
     got_ = objects_.sections.add({.name = ".got",
@@ -185,8 +206,8 @@ class Linker {
                                   .bytes = std::string(size, 0)});
   }
 
-  uint64_t gotSlot(const Expression& value) {
-    const std::pair key(&resolve(value.plus), value.addend);
+  uint64_t gotSlot(const Fixup& fixup) {
+    const std::tuple key(fixup.kind, &resolve(fixup.value.plus), fixup.value.addend);
     return gotSlots_.try_emplace(key, 8 * gotSlots_.size()).first->second;
   }
 
@@ -212,7 +233,8 @@ class Linker {
   void layOut() {
     for (Section& section : objects_.sections) order_.push_back(&section);
     std::ranges::stable_sort(order_, {}, [](const Section* section) {
-      return std::pair(section->kind, priorityOf(*section));
+      const std::string_view ownName = section->name.starts_with('.') ? "" : section->name;
+      return std::tuple(section->kind, priorityOf(*section), ownName);
     });
     for (Section* section : order_) {
       if (section->kind == SectionKind::Code) layOutCode(*section);
@@ -228,6 +250,14 @@ class Linker {
       return start;
     };
     program_.constantsStart = place(SectionKind::Constants, SectionKind::Destructors);
+    ThreadImage& image = program_.threadImage;
+    for (const Section* section : order_) {
+      if (section->kind == SectionKind::ThreadLocals)
+        image.alignment = std::max(image.alignment, section->alignment);
+    }
+    next = alignUp(next, image.alignment);
+    image.start = place(SectionKind::ThreadLocals, SectionKind::ThreadLocals);
+    image.size = next - image.start;
     program_.variablesStart = place(SectionKind::Variables, SectionKind::Zeros);
     program_.end = next;
     if (next > kImageLimit) {
@@ -254,7 +284,18 @@ class Linker {
 
   // Relocation.
 
+  void checkThreadLocality(const Fixup& fixup) {
+    if (!fixup.value.plus) return;
+    const Symbol& symbol = resolveAliases(fixup.value.plus);
+    const bool isThreadLocal =
+        symbol.section && objects_.sections[symbol.section].kind == SectionKind::ThreadLocals;
+    if (isThreadLocal == (fixup.kind >= FixupKind::ThreadHigh)) return;
+    diagnostics_.error(fixup.loc, "'{}' is {}thread-local, but this use takes it {}to be",
+                       symbol.name, isThreadLocal ? "" : "not ", isThreadLocal ? "not " : "");
+  }
+
   void apply(const Fixup& fixup) {
+    checkThreadLocality(fixup);
     Section& section = objects_.sections[fixup.section];
     if (section.kind == SectionKind::Code) {
       const Address address = section.address + fixup.offset;
@@ -269,22 +310,30 @@ class Linker {
   }
 
   int64_t immediateFor(const Fixup& fixup, Address address) {
+    const ThreadImage& image = program_.threadImage;
+    const auto inModule = [&] { return evaluate(fixup.value) - image.start; };
     switch (fixup.kind) {
       case FixupKind::GpHigh: return highHalf(fromGp(fixup));
       case FixupKind::GpLow: return lowHalf(fromGp(fixup));
       case FixupKind::GpDistanceHigh: return highHalf(-fromGp(fixup));
       case FixupKind::GpDistanceLow: return lowHalf(-fromGp(fixup));
-      case FixupKind::Literal: return fillGotSlot(fixup.value) - gp();
+      case FixupKind::Literal: return fillGotSlot(fixup, evaluate(fixup.value));
+      case FixupKind::ThreadHigh: return highHalf(image.alignment + inModule());
+      case FixupKind::ThreadLow: return lowHalf(image.alignment + inModule());
+      case FixupKind::ModuleHigh: return highHalf(inModule());
+      case FixupKind::ModuleLow: return lowHalf(inModule());
+      case FixupKind::ThreadLiteral: return fillGotSlot(fixup, image.alignment + inModule());
+      case FixupKind::ModuleLiteral: return fillGotSlot(fixup, image.alignment);
       default: return branchDistance(fixup, address);
     }
   }
 
-  Address fillGotSlot(const Expression& expression) {
+  // Returns the slot's distance from gp.
+  int64_t fillGotSlot(const Fixup& fixup, uint64_t value) {
     Section& table = objects_.sections[got_];
-    const uint64_t value = evaluate(expression);
-    const uint64_t slot = gotSlot(expression);
+    const uint64_t slot = gotSlot(fixup);
     std::memcpy(&table.bytes[slot], &value, sizeof value);
-    return table.address + slot;
+    return table.address + slot - gp();
   }
 
   int64_t fromGp(const Fixup& fixup) {
@@ -335,7 +384,7 @@ class Linker {
   Program program_;
   std::unordered_map<std::string_view, SymbolId> globals_;
   std::unordered_map<std::string_view, Address> imports_;
-  std::map<std::pair<const Symbol*, int64_t>, uint64_t> gotSlots_;
+  std::map<std::tuple<FixupKind, const Symbol*, int64_t>, uint64_t> gotSlots_;
   SectionId got_;
   std::vector<Section*> order_;
 };

@@ -16,7 +16,15 @@ using SectionId = Id<struct SectionTag>;
 using SymbolId = Id<struct SymbolTag>;
 
 // In the order in which they are laid out.
-enum class SectionKind { Code, Constants, Constructors, Destructors, Variables, Zeros };
+enum class SectionKind {
+  Code,
+  Constants,
+  Constructors,
+  Destructors,
+  ThreadLocals,
+  Variables,
+  Zeros
+};
 
 struct Section {
   std::string_view name;
@@ -67,6 +75,13 @@ enum class FixupKind {
   GpLow,
   GpDistanceHigh,  // The expression of these two is the address of the pair's `ldih`.
   GpDistanceLow,
+  // Thread-local storage: offsets from the thread pointer, and from the module's first variable.
+  ThreadHigh,
+  ThreadLow,
+  ModuleHigh,
+  ModuleLow,
+  ThreadLiteral,  // A slot of the GOT with the variable's offset from the thread pointer.
+  ModuleLiteral,  // One with the offset of the first variable.
 };
 
 struct Fixup {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace dagcc::sim {
 
@@ -70,6 +71,15 @@ uint64_t Scanner::number() {
   if (error == std::errc::result_out_of_range) reject(at, "{} does not fit in 64 bits", spelling);
   if (error != std::errc() || end != spelling.end()) reject(at, "'{}' is not a number", spelling);
   return value;
+}
+
+std::string_view Scanner::digitsThen(std::string_view endings) {
+  if (!atNumber()) return {};
+  const size_t last = text_.find_first_not_of("0123456789", position_);
+  if (last >= text_.size() - 1 || endings.find(text_[last]) == std::string_view::npos) return {};
+  if (isNamePart(text_[last]) && isNamePart(text_[last + 1])) return {};  // As in `0b101`.
+  const size_t from = std::exchange(position_, last + 1);
+  return text_.substr(from, position_ - from);
 }
 
 std::string Scanner::string() {

@@ -39,6 +39,8 @@ class Scanner {
 
   std::string_view name(std::string_view what);  // Between quotes it may hold any character.
   uint64_t number();
+  // Digits and one of `endings`, as in `1:` or `1f`. Empty if that does not come next.
+  std::string_view digitsThen(std::string_view endings);
   std::string string();
   // Everything up to white space or a comma, or a quoted string. Section names need this freedom.
   std::string_view word();

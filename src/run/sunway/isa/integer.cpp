@@ -1,6 +1,7 @@
 // The scalar integer instructions: arithmetic, the byte-field group, memory and control.
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #include "run/sunway/isa/opcodes.h"
 #include "run/sunway/machine.h"
@@ -77,16 +78,56 @@ const Instruction* store(Machine& m, const Instruction* in) {
   return m.dispatchNext(in);
 }
 
+// The kernel does not emulate a misaligned atomic access.
+Address atomicAddress(const Machine& m, const Instruction* in, U size) {
+  const Address address = m.effectiveAddress(in);
+  if (address % size != 0)
+    throw ProgramFault{Signal::Bus, fmt::format("misaligned atomic access at {:#x}", address), in};
+  return address;
+}
+
+template <class T>
+const Instruction* loadLinked(Machine& m, const Instruction* in) {
+  m.reserved = atomicAddress(m, in, sizeof(T));
+  return load<T>(m, in);
+}
+
+template <class T>
+const Instruction* storeConditional(Machine& m, const Instruction* in) {
+  m.lockFlag &= std::exchange(m.reserved, 0) == atomicAddress(m, in, sizeof(T));
+  return m.lockFlag ? store<T>(m, in) : m.dispatchNext(in);
+}
+
+const Instruction* writeLockFlag(Machine& m, const Instruction* in) {
+  m.lockFlag = (m.r[in->a] & 1) != 0;
+  return m.dispatchNext(in);
+}
+
+const Instruction* readLockFlag(Machine& m, const Instruction* in) {
+  m.r[in->d] = m.lockFlag ? 1 : 0;
+  return m.dispatchNext(in);
+}
+
+const Instruction* readThreadPointer(Machine& m, const Instruction* in) {
+  m.r[in->d] = m.threadPointer;
+  return m.dispatchNext(in);
+}
+
 const Instruction* systemCall(Machine& m, const Instruction* in) {
   constexpr int kBreakpoint = 0x80, kKernel = 0x83, kRaise = 0xaa;
+  constexpr int kGetThreadPointer = 0x9e, kSetThreadPointer = 0x9f;
   constexpr S kDivisionByZero = -2;
   const S reason = m.r[kFirstArgument];
   if (in->immediate == kRaise && reason == kDivisionByZero) {
     stop(Signal::Arithmetic, "division by zero");
   }
   if (in->immediate == kBreakpoint || in->immediate == kRaise) stop(Signal::Trap, "trap");
-  if (in->immediate != kKernel) stop(Signal::Illegal, "unknown sys_call {:#x}", in->immediate);
-  m.systemCall();
+  switch (in->immediate) {
+    case kKernel: m.systemCall(); break;
+    case kGetThreadPointer: m.r[kResult] = m.threadPointer; break;
+    case kSetThreadPointer: m.threadPointer = m.r[kFirstArgument]; break;
+    default: stop(Signal::Illegal, "unknown sys_call {:#x}", in->immediate);
+  }
   return in + 1;
 }
 
@@ -159,6 +200,14 @@ constexpr Opcode kOpcodes[] = {
     {"stw", "cm", Store, store<uint32_t>},
     {"stl", "cm", Store, store<U>},
     {"stl_u", "cm", Store, store<U, 7>},
+    {"lldw", "dn", Load, loadLinked<int32_t>},
+    {"lldl", "dn", Load, loadLinked<U>},
+    {"lstw", "cn", Store, storeConditional<uint32_t>},
+    {"lstl", "cn", Store, storeConditional<U>},
+    {"wr_f", "a", Integer, writeLockFlag},
+    {"rd_f", "d", Integer, readLockFlag},
+    {"rtid", "d", Integer, readThreadPointer},
+    {"memb", "", Integer, doNothing},  // One thread runs at a time, so memory is always in order.
     // Prefetch hints, which the cache model ignores.
     {"fillcs", "m", Integer, doNothing},
     {"fillcs_e", "m", Integer, doNothing},

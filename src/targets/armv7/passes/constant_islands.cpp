@@ -106,6 +106,7 @@ bool loadsConstant(const Instr& instr) {
 }  // namespace
 
 void placeConstantIslands(Function& function) {
+  if (!function.asmTexts.empty()) return;  // Only the assembler knows how long those are.
   std::vector<Load> loads;
   std::vector<Gap> gaps;
   size_t position = 0;

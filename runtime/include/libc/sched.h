@@ -1,0 +1,6 @@
+/* Scheduling (POSIX). */
+#pragma once
+
+#include <features.h>
+
+int sched_yield(void);

@@ -1,0 +1,134 @@
+// Stack protection (Cowan et al., "StackGuard", 1998). A function stores a random word, the canary,
+// between its buffers and its return address, and checks it before it returns. An overrun that
+// reaches the return address has changed the canary on its way.
+//
+//     ...; ret    =>    slot = guard; ...; if (slot != guard) __stack_chk_fail(); ret
+//
+// Also here: the probes of -fstack-clash-protection for an alloca whose size is not a constant.
+
+#include "ir/branch_weights.h"
+#include "ir/builder.h"
+#include "opt/passes.h"
+
+namespace dagcc::ir {
+namespace {
+
+constexpr uint64_t kLeastBufferBytes = 8;
+
+// With `onlyBuffers`, only an array of characters that is large enough counts.
+bool holdsArray(const Types& types, TypeId id, bool onlyBuffers) {
+  const Type& type = types[id];
+  if (type.kind == TypeKind::Array)
+    return !onlyBuffers || (type.element == kI8 ? type.size >= kLeastBufferBytes
+                                                : holdsArray(types, type.element, true));
+  return std::ranges::any_of(type.fields,
+                             [&](TypeId field) { return holdsArray(types, field, onlyBuffers); });
+}
+
+std::vector<ValueId> allocasOf(const Function& function) {
+  std::vector<ValueId> found;
+  for (const BlockId block : function.blocks()) {
+    for (const ValueId id : function.instructions(block)) {
+      if (function[id].op == Op::Alloca) found.push_back(id);
+    }
+  }
+  return found;
+}
+
+bool needsProtector(const Unit& unit) {
+  const Global& global = unit.module[unit.id];
+  if (!global.has(kStackProtection) || global.has(kNeverProtects)) return false;
+  const bool isStrong = global.has(kProtectsAddressed);
+  return global.has(kProtectsAlways) ||
+         std::ranges::any_of(allocasOf(unit.function), [&](ValueId id) {
+           const Value& object = unit.function[id];
+           return !isFixedAlloca(object) ||
+                  holdsArray(unit.module.types, object.typeArgument(), !isStrong) ||
+                  (isStrong && findAddressUses(unit.function, unit.effects, id).escapes);
+         });
+}
+
+GlobalId declare(Module& module, std::string_view name, Global global) {
+  global.name = module.names.intern(name);
+  const GlobalId known = module.find(global.name);
+  return known ? known : module.add(std::move(global));
+}
+
+// Ends the block before `id`, and leaves the builder there. Returns the block that starts with
+// `id`.
+BlockId splitBefore(Builder& build, ValueId id) {
+  Function& function = build.function;
+  build.moveBefore(id);
+  const ValueId marker = build.unreachable();
+  const BlockId rest = function.splitAfter(marker);
+  build.moveToEnd(function[marker].block);
+  function.erase(marker);
+  return rest;
+}
+
+// Reads a byte of each page that the alloca is about to take, from the top down.
+void probe(Module& module, Function& function, ValueId alloca) {
+  const TypeId word = module.types.intPtr();
+  Builder build(function);
+  const BlockId after = splitBefore(build, alloca);
+  const ValueId element = build.constant(word, module.types[function[alloca].typeArgument()].size);
+  const ValueId bytes =
+      build.binary(Op::Mul, build.resize(function.operand(alloca, 0), word, false), element);
+  const ValueId top = build.add({.op = Op::StackSave, .type = kPtr}, {});
+  const BlockId loop = function.addBlock(module.names.intern("probe"));
+  build.jump(loop);
+  build.moveToEnd(loop);
+  const ValueId zero = build.constant(word, 0);
+  const ValueId done = build.phi(loop, word, {&zero, 1});
+  const ValueId step = build.binary(Op::UMin, build.binary(Op::Sub, bytes, done),
+                                    build.constant(word, kProbeInterval / 2));
+  const ValueId depth = build.binary(Op::Add, done, step);
+  build.load(kI8, build.ptrAdd(top, build.binary(Op::Sub, zero, depth), 0), {.isVolatile = true});
+  build.branch(build.compare(Predicate::Eq, depth, bytes), after, loop);
+  function.addOperand(done, depth);
+}
+
+}  // namespace
+
+bool protectStack(Unit& unit) {
+  if (!needsProtector(unit)) return false;
+  Module& module = unit.module;
+  Function& function = unit.function;
+  const Access word{module.target.wordBytes, true};
+  const ValueId guard =
+      function.global(declare(module, "__stack_chk_guard", {.align = word.align, .type = kPtr}));
+  Builder build(function, function[function.entry()].first);
+  const ValueId slot = build.allocate(kPtr, word.align);
+  unit.remark(slot, "gave '{}' a stack protector", module.nameOf(unit.id));
+  callIntrinsic(module, build, Intrinsic::StackProtector, kVoid,
+                {build.load(kPtr, guard, word), slot});
+
+  BlockId failure;
+  for (const BlockId block : std::vector(function.blocks())) {
+    if (function[function.terminator(block)].op != Op::Return) continue;
+    const BlockId exit = splitBefore(build, function.terminator(block));
+    if (!failure) failure = function.addBlock(module.names.intern("stack.smashed"));
+    const ValueId stored = build.load(kPtr, slot, word);
+    build.branch(build.compare(Predicate::Eq, stored, build.load(kPtr, guard, word)), exit,
+                 failure);
+    setEdgeProbability(function, block, 0, 1);
+  }
+  if (!failure) return true;
+  const SignatureId plain = module.signature({});
+  const GlobalId fail =
+      declare(module, "__stack_chk_fail", {.attributes = kNoReturn | kCold, .signature = plain});
+  build.moveToEnd(failure);
+  build.call(module, plain, function.global(fail), {});
+  build.unreachable();
+  return true;
+}
+
+bool probeAllocas(Unit& unit) {
+  if (!unit.module[unit.id].has(kProbesStack)) return false;
+  std::vector<ValueId> dynamic = allocasOf(unit.function);
+  std::erase_if(dynamic, [&](ValueId id) { return isFixedAlloca(unit.function[id]); });
+  for (const ValueId id : dynamic) probe(unit.module, unit.function, id);
+  return !dynamic.empty();
+}
+
+}  // namespace dagcc::ir
