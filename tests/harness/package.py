@@ -97,7 +97,7 @@ def manual(scratch: Path) -> None:
     expect("commands missing", [c for c in commands if f"dagcc {c} " not in text.decode()], [])
 
     def named_in(text: bytes) -> set[str]:
-        flags = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*(?:=|(?<=-W[al]),)?", text.decode())
+        flags = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*(?:=|(?<=-W[alp]),)?", text.decode())
         return {family(flag.removesuffix("PASS")) for flag in flags}
 
     known = {family(flag) for command in commands for flag in offered(command, "-")}

@@ -41,7 +41,11 @@ constexpr uint32_t kFullWidthDistance = 0xfee0;
 
 std::string describeStray(std::string_view text) {
   if (text[0] == '"') return "this string has no closing \"";
-  if (text[0] == '\'') return "this character constant has no closing '";
+  if (text[0] == '\'') {
+    const bool mayBeSeparator = text.size() > 2 && text[1] >= '0' && text[1] <= '9';
+    return fmt::format("this character constant has no closing '{}",
+                       mayBeSeparator ? "; a digit separator needs -std=c23" : "");
+  }
   const CodePoint c = firstCodePoint(text);
   if (!c.isValid) {
     return fmt::format(
