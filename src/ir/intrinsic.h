@@ -5,6 +5,7 @@
 // access to shared memory moves across it. A comment gives the arguments.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 #include <optional>
 #include <string_view>
@@ -50,6 +51,12 @@ constexpr bool acquires(Ordering order) {
   return order != Ordering::Relaxed && order != Ordering::Release;
 }
 constexpr bool releases(Ordering order) { return order >= Ordering::Release; }
+
+// The weakest that is as strong as both.
+constexpr Ordering strongerOf(Ordering a, Ordering b) {
+  const Ordering most = std::max(a, b);
+  return most == Ordering::Release && acquires(std::min(a, b)) ? Ordering::AcquireRelease : most;
+}
 
 // What a read-modify-write operation does.
 enum class Update : uint8_t { Add, Sub, And, Or, Xor, Nand, Exchange };

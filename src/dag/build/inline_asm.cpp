@@ -85,11 +85,15 @@ class Builder::AsmLowering {
     }
   }
 
+  // The constraints that ask for a register: the target's own, and `r`.
+  std::string registerLetters() const {
+    return fmt::format("r{}", builder_.target_.info.inlineAsm.registerLetters);
+  }
+
   // Those of the first letter that has any for the type.
   AsmRegisters registersFor(const AsmConstraint& constraint, VT type) const {
     const Reg named = isNamed(constraint) ? namedBy(constraint) : Reg();
-    const std::string anyLetter =
-        fmt::format("r{}", builder_.target_.info.inlineAsm.registerLetters);
+    const std::string anyLetter = registerLetters();
     for (const char letter : named ? std::string_view(anyLetter) : constraint.code) {
       std::optional<AsmRegisters> allowed = special_.asmRegisters(letter, type);
       if (!allowed || !builder_.target_.isLegal(allowed->partType)) continue;
@@ -180,9 +184,7 @@ class Builder::AsmLowering {
     const AsmConstraint& own = constraint.tiedTo ? constraints_[*constraint.tiedTo] : constraint;
     if (!constraint.tiedTo && !isNamed(own)) {
       if (const std::optional<AsmPlace> place = immediate(own.code, argument)) return *place;
-      const std::string letters =
-          fmt::format("r{}", builder_.target_.info.inlineAsm.registerLetters);
-      if (own.code.find_first_of(letters) == std::string_view::npos)
+      if (own.code.find_first_of(registerLetters()) == std::string_view::npos)
         builder_.refuse(
             fmt::format("an operand that is not a constant that '{}' accepts", own.code));
     }

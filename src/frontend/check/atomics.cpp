@@ -103,10 +103,7 @@ template <bool TakesValue>
 const Expr* compareExchange(Use& use) {
   if (!asConstant(use.arguments[3])) use.effects.push_back(use.arguments[3]);
   const Ordering onSuccess = use.order(4);
-  const Ordering onFailure = use.order(5);
-  Ordering order = std::max(onSuccess, onFailure);
-  if (order == Ordering::Release && acquires(std::min(onSuccess, onFailure)))
-    order = Ordering::AcquireRelease;
+  const Ordering order = strongerOf(onSuccess, use.order(5));
   return use.compareExchange(
       use.pointee(1), TakesValue ? use.value(2) : use.checker.toRvalue(use.pointee(2)), order);
 }

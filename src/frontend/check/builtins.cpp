@@ -6,6 +6,7 @@
 
 #include "frontend/check/builtin_use.h"
 #include "frontend/check/fold.h"
+#include "frontend/check/machine_mode.h"
 #include "ir/branch_weights.h"
 #include "ir/library.h"
 #include "support/bits.h"
@@ -197,11 +198,8 @@ const Expr* conjugate(const Use& use) {
 
 const Expr* integerPower(const Use& use) {
   const Expr* operands[] = {use.argument(0), use.argumentAs(1, use.checker.types[Int])};
-  const uint64_t size = use.type->size;
-  return use.checker.runtimeCall(size == 4   ? "__powisf2"
-                                 : size == 8 ? "__powidf2"
-                                             : "__powitf2",
-                                 use.type, operands, use.loc);
+  return use.checker.runtimeCall(fmt::format("__powi{}f2", modeLetter(use.type->size)), use.type,
+                                 operands, use.loc);
 }
 
 const Expr* infinity(const Use& use) { return use.checker.real(use.type, kInfinity, use.loc); }

@@ -135,6 +135,8 @@ class Checker {
   const Expr* unary(Operator op, const Expr* operand, SourceLoc loc);
   const Expr* binary(Operator op, const Expr* left, const Expr* right, SourceLoc loc);
   const Expr* comma(const Expr* left, const Expr* right, SourceLoc loc);
+  // Evaluates the steps in order, and then the result.
+  const Expr* sequence(ExprList steps, const Expr* result, SourceLoc loc);
   const Expr* conditional(const Expr* test, const Expr* ifTrue, const Expr* ifFalse, SourceLoc loc);
 
   // wide.cpp. The first takes a conversion or an operator with a type of 128 bits on either side.

@@ -7,6 +7,7 @@
 // and a quotient can too, so the hard cases go to libgcc.
 
 #include "frontend/check/checker.h"
+#include "frontend/check/machine_mode.h"
 
 namespace dagcc::frontend {
 namespace {
@@ -48,10 +49,7 @@ class Rewrite {
             as(checker_.complexPart(whole, true, loc_))};
   }
 
-  const Expr* finish(const Expr* result) {
-    for (size_t i = prelude_.size(); i-- > 0;) result = checker_.comma(prelude_[i], result, loc_);
-    return result;
-  }
+  const Expr* finish(const Expr* result) { return checker_.sequence(prelude_, result, loc_); }
 
   const Expr* apply(Operator op, const Expr* a, const Expr* b) const {
     return checker_.binary(op, a, b, loc_);
@@ -94,14 +92,10 @@ class Rewrite {
 
   const Expr* floatingProductOrQuotient(Operator op, Number z, Number w, const Type* type) {
     if (const Expr* known = folded(op, z, w, type)) return known;
-    const uint64_t size = type->element->size;
     const Expr* parts[] = {z.real, z.imaginary, w.real, w.imaginary};
-    const Expr* careful =
-        checker_.runtimeCall(fmt::format("__{}{}c3", op == Multiply ? "mul" : "div",
-                                         size == 4   ? 's'
-                                         : size == 8 ? 'd'
-                                                     : 't'),
-                             type, parts, loc_);
+    const Expr* careful = checker_.runtimeCall(
+        fmt::format("__{}{}c3", op == Multiply ? "mul" : "div", modeLetter(type->element->size)),
+        type, parts, loc_);
     if (op == Divide) return careful;
     const Number plain = product(z, w);
     if (checker_.context.code.fastMath)

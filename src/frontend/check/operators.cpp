@@ -252,6 +252,11 @@ const Expr* Checker::comma(const Expr* left, const Expr* right, SourceLoc loc) {
   return makeBinary(ExprKind::Comma, None, right->type, left, right, loc);
 }
 
+const Expr* Checker::sequence(ExprList steps, const Expr* result, SourceLoc loc) {
+  for (size_t i = steps.size(); i-- > 0;) result = comma(steps[i], result, loc);
+  return result;
+}
+
 const Expr* Checker::conditional(const Expr* test, const Expr* ifTrue, const Expr* ifFalse,
                                  SourceLoc loc) {
   test = condition(test);

@@ -6,6 +6,7 @@
 
 #include "frontend/check/checker.h"
 #include "frontend/check/fold.h"
+#include "frontend/check/machine_mode.h"
 #include "support/bits.h"
 
 namespace dagcc::frontend {
@@ -42,7 +43,7 @@ const Expr* Checker::withOverflowRules(const Expr* node) {
   } else {
     operands = {node->as<BinaryExpr>().left, node->as<BinaryExpr>().right};
   }
-  const char mode = type->size == 4 ? 's' : type->size == 8 ? 'd' : 't';
+  const char mode = modeLetter(type->size);
   return runtimeCall(fmt::format("__{}{}i{}", trappingRoutine(node->op), mode, operands.size() + 1),
                      type, operands, node->loc);
 }
@@ -94,8 +95,7 @@ const Expr* Checker::wideOverflow(Operator op, ExprList arguments, SourceLoc loc
   const Expr* wrongSize = apply(NotEqual, magnitude(stored), size);
   const Expr* result = convert(apply(LogicalOr, carry, apply(LogicalOr, wrongSize, wrongSign)),
                                types[TypeKind::Bool]);
-  for (; !steps.empty(); steps.pop_back()) result = comma(steps.back(), result, loc);
-  return result;
+  return sequence(steps, result, loc);
 }
 
 }  // namespace dagcc::frontend

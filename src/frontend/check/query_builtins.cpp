@@ -137,8 +137,7 @@ const Expr* checkedCopy(const Use& use) {
   }
   const Expr* result =
       use.choose(isSafe, call(plain, operands.size() - 1), call(checked, operands.size()));
-  for (size_t i = operands.size(); i-- > 0;) result = checker.comma(operands[i], result, use.loc);
-  return result;
+  return checker.sequence(operands, result, use.loc);
 }
 
 template <Primitive Which>

@@ -10,6 +10,7 @@
 #include "frontend/ast/exposures.h"
 #include "frontend/check/checker.h"
 #include "frontend/check/fold.h"
+#include "frontend/check/machine_mode.h"
 #include "support/bits.h"
 
 namespace dagcc::frontend {
@@ -110,11 +111,6 @@ std::optional<UInt128> fold(const Expr* node) {
                             : foldIntegers(node->op, type->isSigned, *a, *b);
 }
 
-// libgcc names a type by its machine mode.
-std::string_view modeOf(const Type* real) {
-  return real->size == 4 ? "sf" : real->size == 8 ? "df" : "tf";
-}
-
 // Empty if the node is done in line.
 std::string routineFor(const Expr* node) {
   const Type* to = node->type;
@@ -124,9 +120,9 @@ std::string routineFor(const Expr* node) {
   if (!node->is(ExprKind::Convert)) return {};
   const Type* from = operandOf(node)->type;
   if (from->isWide() && from->isInteger() && to->isFloating())
-    return fmt::format("__float{}ti{}", from->isSigned ? "" : "un", modeOf(to));
+    return fmt::format("__float{}ti{}f", from->isSigned ? "" : "un", modeLetter(to->size));
   if (from->isFloating() && to->isWide() && to->isInteger())
-    return fmt::format("__fix{}{}ti", to->isSigned ? "" : "uns", modeOf(from));
+    return fmt::format("__fix{}{}fti", to->isSigned ? "" : "uns", modeLetter(from->size));
   return {};
 }
 

@@ -1,4 +1,5 @@
 // The builtins that are left after checking: each is an IR operation, or a short sequence.
+#include "frontend/irgen/double_word.h"
 #include "frontend/irgen/function_emitter.h"
 #include "support/bits.h"
 
@@ -13,28 +14,16 @@ using ir::ValueId;
 // Exact arithmetic on 64-bit integers of either signedness, for the overflow checks.
 class ExactArithmetic {
  public:
-  // The value is high * 2^64 + low, where `low` is unsigned.
-  struct Number {
-    ValueId low, high;
-  };
-
   explicit ExactArithmetic(ir::Builder& build) : build_(build) {}
 
-  Number of(ValueId bits, bool isSigned) {
+  Words of(ValueId bits, bool isSigned) {
     return {bits, isSigned ? apply(Op::AShr, bits, number(63)) : number(0)};
   }
 
-  Number addOrSubtract(Op op, Number a, Number b) {
-    const ValueId low = apply(op, a.low, b.low);
-    const ValueId carry = op == Op::Add ? build_.compare(Predicate::ULt, low, a.low)
-                                        : build_.compare(Predicate::ULt, a.low, b.low);
-    const ValueId high = apply(op, a.high, b.high);
-    return {low, apply(op, high, build_.cast(Op::ZExt, carry, kI64))};
-  }
-
   // Modulo 2^128. No product that is out of a 64-bit type's range wraps back into it.
-  Number multiply(Number a, Number b) {
-    const ValueId high = apply(Op::Add, highProduct(a.low, b.low), apply(Op::Mul, a.high, b.low));
+  Words multiply(Words a, Words b) {
+    const ValueId cross = apply(Op::Mul, a.high, b.low);
+    const ValueId high = apply(Op::Add, highProduct(a.low, b.low), cross);
     return {apply(Op::Mul, a.low, b.low), apply(Op::Add, high, apply(Op::Mul, a.low, b.high))};
   }
 
@@ -155,13 +144,13 @@ ir::ValueId FunctionEmitter::checkedArithmetic(const BuiltinExpr& expr) {
                                                 : Op::Mul;
 
   ExactArithmetic exact(build_);
-  ExactArithmetic::Number result;
+  Words result;
   if (leftType->size < 8 && rightType->size < 8 && to.type->size < 8) {
     result.low = build_.binary(op, left, right);  // 64 bits are enough.
   } else {
     const auto a = exact.of(left, leftType->isSigned);
     const auto b = exact.of(right, rightType->isSigned);
-    result = op == Op::Mul ? exact.multiply(a, b) : exact.addOrSubtract(op, a, b);
+    result = op == Op::Mul ? exact.multiply(a, b) : addOrSubtractWords(build_, op, a, b);
   }
   const ValueId wrapped = resize(result.low, lower_(to.type), false);
   store(wrapped, to);

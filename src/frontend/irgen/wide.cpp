@@ -2,6 +2,7 @@
 // first. Integer arithmetic is written out on the words. A `long double` goes to the routines that
 // the target lists, but for what only touches its sign.
 
+#include "frontend/irgen/double_word.h"
 #include "frontend/irgen/function_emitter.h"
 #include "support/bits.h"
 
@@ -14,10 +15,6 @@ using ir::QuadRoutine;
 
 class FunctionEmitter::WideEmitter {
  public:
-  struct Words {
-    ValueId low, high;
-  };
-
   explicit WideEmitter(FunctionEmitter& emitter) : emitter_(emitter), build_(emitter.build_) {}
 
   Words split(ValueId pair) { return {build_.extractValue(pair, 0), build_.extractValue(pair, 1)}; }
@@ -27,8 +24,8 @@ class FunctionEmitter::WideEmitter {
 
   Words arithmetic(Operator op, bool isSigned, Words a, Words b) {
     switch (op) {
-      case Operator::Add: return addOrSubtract(Op::Add, a, b);
-      case Operator::Subtract: return addOrSubtract(Op::Sub, a, b);
+      case Operator::Add: return addOrSubtractWords(build_, Op::Add, a, b);
+      case Operator::Subtract: return addOrSubtractWords(build_, Op::Sub, a, b);
       case Operator::Multiply: return multiply(a, b);
       case Operator::ShiftLeft: return shift(Op::Shl, a, b.low);
       case Operator::ShiftRight: return shift(isSigned ? Op::AShr : Op::LShr, a, b.low);
@@ -98,14 +95,6 @@ class FunctionEmitter::WideEmitter {
  private:
   TypeId pairType() { return emitter_.module_.types.array(kI64, 2); }
 
-  Words addOrSubtract(Op op, Words a, Words b) {
-    const ValueId low = apply(op, a.low, b.low);
-    const ValueId carry = op == Op::Add ? build_.compare(Predicate::ULt, low, a.low)
-                                        : build_.compare(Predicate::ULt, a.low, b.low);
-    const ValueId high = apply(op, a.high, b.high);
-    return {low, apply(op, high, build_.cast(Op::ZExt, carry, kI64))};
-  }
-
   Words multiply(Words a, Words b) {
     ValueId high = callIntrinsic(emitter_.module_, build_, ir::Intrinsic::MultiplyHigh, kI64,
                                  {a.low, b.low, build_.constant(ir::kI32, 64)});
@@ -149,7 +138,7 @@ ir::ValueId FunctionEmitter::pairOf(TypeId type, ValueId first, ValueId second) 
 
 ir::ValueId FunctionEmitter::wideUnary(Operator op, const Type* type, ValueId operand) {
   WideEmitter wide(*this);
-  const WideEmitter::Words a = wide.split(operand);
+  const Words a = wide.split(operand);
   if (type->isFloating())
     return wide.join({a.low, wide.apply(Op::Xor, a.high, wide.number(signBit(64)))});
   // Both take the operand from a constant: 0, or all ones.
@@ -161,8 +150,8 @@ ir::ValueId FunctionEmitter::wideUnary(Operator op, const Type* type, ValueId op
 ir::ValueId FunctionEmitter::wideBinary(Operator op, const Type* type, ValueId left,
                                         ValueId right) {
   WideEmitter wide(*this);
-  const WideEmitter::Words a = wide.split(left);
-  const WideEmitter::Words b = wide.split(right);
+  const Words a = wide.split(left);
+  const Words b = wide.split(right);
   if (type->isFloating()) return wide.onQuads(op, a, b);
   return isComparison(op) ? wide.compare(op, type->isSigned, a, b)
                           : wide.join(wide.arithmetic(op, type->isSigned, a, b));

@@ -11,12 +11,6 @@ Ordering orderingOnFailure(Ordering order) {
   return acquires(order) ? Ordering::Acquire : Ordering::Relaxed;
 }
 
-// The weakest that is as strong as both.
-Ordering strongerOf(Ordering a, Ordering b) {
-  const Ordering most = std::max(a, b);
-  return most == Ordering::Release && acquires(std::min(a, b)) ? Ordering::AcquireRelease : most;
-}
-
 class AtomicReader {
  public:
   AtomicReader(Parser& parser, Builder& build, const std::function<ValueId()>& readTypedValue)

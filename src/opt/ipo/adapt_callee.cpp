@@ -2,19 +2,10 @@
 
 #include "analysis/memory/effects.h"
 #include "ir/builder.h"
+#include "opt/utils/find_instructions.h"
 
 namespace dagcc::ir {
 namespace {
-
-std::vector<ValueId> instructionsOf(const Function& function, Op op) {
-  std::vector<ValueId> found;
-  for (const BlockId block : function.blocks()) {
-    for (const ValueId id : function.instructions(block)) {
-      if (function[id].op == op) found.push_back(id);
-    }
-  }
-  return found;
-}
 
 bool mayUnwind(const Module& module, const Function& function, ValueId call) {
   const GlobalId callee = directCallee(module, function, call);

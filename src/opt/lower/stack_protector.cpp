@@ -9,6 +9,7 @@
 #include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "opt/passes.h"
+#include "opt/utils/find_instructions.h"
 
 namespace dagcc::ir {
 namespace {
@@ -25,22 +26,12 @@ bool holdsArray(const Types& types, TypeId id, bool onlyBuffers) {
                              [&](TypeId field) { return holdsArray(types, field, onlyBuffers); });
 }
 
-std::vector<ValueId> allocasOf(const Function& function) {
-  std::vector<ValueId> found;
-  for (const BlockId block : function.blocks()) {
-    for (const ValueId id : function.instructions(block)) {
-      if (function[id].op == Op::Alloca) found.push_back(id);
-    }
-  }
-  return found;
-}
-
 bool needsProtector(const Unit& unit) {
   const Global& global = unit.module[unit.id];
   if (!global.has(kStackProtection) || global.has(kNeverProtects)) return false;
   const bool isStrong = global.has(kProtectsAddressed);
   return global.has(kProtectsAlways) ||
-         std::ranges::any_of(allocasOf(unit.function), [&](ValueId id) {
+         std::ranges::any_of(instructionsOf(unit.function, Op::Alloca), [&](ValueId id) {
            const Value& object = unit.function[id];
            return !isFixedAlloca(object) ||
                   holdsArray(unit.module.types, object.typeArgument(), !isStrong) ||
@@ -125,7 +116,7 @@ bool protectStack(Unit& unit) {
 
 bool probeAllocas(Unit& unit) {
   if (!unit.module[unit.id].has(kProbesStack)) return false;
-  std::vector<ValueId> dynamic = allocasOf(unit.function);
+  std::vector<ValueId> dynamic = instructionsOf(unit.function, Op::Alloca);
   std::erase_if(dynamic, [&](ValueId id) { return isFixedAlloca(unit.function[id]); });
   for (const ValueId id : dynamic) probe(unit.module, unit.function, id);
   return !dynamic.empty();
