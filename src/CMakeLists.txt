@@ -1,9 +1,9 @@
 # Each folder is a library, and includes run one way: a folder uses only those above it here.
 # tests/harness/layers.py has the exact rule.
 add_subdirectory(support)
-add_subdirectory(run)
 add_subdirectory(tools/diff)
 add_subdirectory(ir)
+add_subdirectory(run)
 add_subdirectory(frontend)
 add_subdirectory(analysis)
 add_subdirectory(opt)

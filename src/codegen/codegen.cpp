@@ -45,6 +45,14 @@ void compileInParallel(std::vector<Job>& jobs, ir::Module& module, const dag::Ta
 
 }  // namespace
 
+void prepareFunctions(ir::Module& module, const dag::Target& target, ir::PassRunner& runner,
+                      Diagnostics& diagnostics) {
+  FunctionCompiler compiler(module, target, runner, diagnostics);
+  for (const ir::GlobalId id : module.globals()) {
+    if (module[id].body) compiler.prepare(id);
+  }
+}
+
 std::string generateAssembly(ir::Module& module, const dag::Target& target, ir::PassRunner& runner,
                              Diagnostics& diagnostics, CallGraph* callGraph) {
   const ir::Options& options = runner.options();

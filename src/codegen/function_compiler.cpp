@@ -76,6 +76,11 @@ machine::Function FunctionCompiler::compile(ir::GlobalId id) {
   return function;
 }
 
+void FunctionCompiler::prepare(ir::GlobalId id) {
+  ir::Unit unit(program_, id);
+  prepare(unit);
+}
+
 void FunctionCompiler::prepare(ir::Unit& unit) {
   ir::IrSubject subject(unit);
   for (const PreparePass& pass : pipeline_.ir) {

@@ -15,6 +15,8 @@ class FunctionCompiler {
 
   // Consumes the function's body.
   machine::Function compile(ir::GlobalId id);
+  // Runs only the passes that are on IR.
+  void prepare(ir::GlobalId id);
 
  private:
   bool isOn(std::string_view optimization) const;

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "codegen/codegen.h"
 #include "driver/options/settle.h"
 #include "driver/system/shared_symbols.h"
 #include "frontend/preprocess/spelling.h"
@@ -100,6 +101,7 @@ std::string Compiler::printPreprocessed(const SourceFile& file, Language languag
 
 void Compiler::translate(const SourceFile& file, Language language) {
   frontend::LanguageOptions options = invocation.language;
+  options.checks = invocation.checks;
   if (options_.wantsDump("ast")) options.dumpAst = options_.print;
   unit_->module.sourceName = file.path;
   frontend::translate(preprocess(file, language), options, unit_->module, diagnostics);
@@ -123,13 +125,18 @@ void Compiler::internalize(ir::Module& module) {
   }
 }
 
-std::string Compiler::finish(Stage stage) {
+void Compiler::prepareForPasses() {
   ir::Module& module = unit_->module;
   for (const ir::GlobalId id : module.globals()) {
     if (module[id].body) module[id].attributes |= invocation.functionAttributes;
   }
   if (options_.wholeProgram) internalize(module);
   if (options_.observer) options_.observer->passRan(ir::kFrontEnd, module, {}, true);
+}
+
+std::string Compiler::finish(Stage stage) {
+  ir::Module& module = unit_->module;
+  prepareForPasses();
   ir::PassRunner runner(options_);
   if (stage >= Stage::Ir) ir::optimize(module, runner, diagnostics);
   stopOnErrors();
@@ -147,7 +154,10 @@ std::string Compiler::finish(Stage stage) {
 }
 
 std::string Compiler::compile(const Input& input, Stage stage) {
-  if (invocation.joinsInputs && input.isSource()) return compileJoined(stage);
+  if (invocation.joinsInputs && input.isSource()) {
+    linkProgram();
+    return finish(stage);
+  }
   const SourceFile& file = read(input);
   if (input.language == Language::Assembly) return file.text;
   startUnit(target);
@@ -157,7 +167,7 @@ std::string Compiler::compile(const Input& input, Stage stage) {
   return finish(stage);
 }
 
-std::string Compiler::compileJoined(Stage stage) {
+void Compiler::linkProgram() {
   std::vector<std::unique_ptr<Unit>> units;
   std::vector<ir::Module*> parts;
   for (const Input& input : invocation.inputs) {
@@ -176,7 +186,22 @@ std::string Compiler::compileJoined(Stage stage) {
     ir::link(parts, unit_->module, {invocation.mergesTentatives}, diagnostics);
     if (options_.verify) ir::verifyModule(unit_->module);
   });
-  return finish(stage);
+}
+
+void Compiler::runIrPasses() {
+  prepareForPasses();
+  ir::PassRunner runner(options_);
+  ir::optimize(unit_->module, runner, diagnostics);
+  stopOnErrors();
+  if (!invocation.checksPasses) return;
+  ir::lowerForCodegen(unit_->module, runner, diagnostics);
+  codegen::prepareFunctions(unit_->module, *target.backEnd(unit_->target), runner, diagnostics);
+}
+
+const ir::Module& Compiler::buildProgram() {
+  linkProgram();
+  runIrPasses();
+  return unit_->module;
 }
 
 std::string Compiler::transform(const Input& input) {

@@ -20,6 +20,10 @@ class Compiler {
   // The text of `input` at `stage`, which is Assembly at the latest. If inputs are joined, any in C
   // or IR gives that of them all.
   std::string compile(const Input& input, Stage stage);
+  // For the interpreter: makes one module of all the inputs, and takes it through the IR's passes.
+  void linkProgram();
+  void runIrPasses();
+  const ir::Module& buildProgram();
   // What `dagcc opt` prints.
   std::string transform(const Input& input);
 
@@ -49,7 +53,7 @@ class Compiler {
   std::string printPreprocessed(const SourceFile& file, Language language);
   void translate(const SourceFile& file, Language language);
   void load(const SourceFile& file, const Input& input);
-  std::string compileJoined(Stage stage);
+  void prepareForPasses();
   void internalize(ir::Module& module);
   std::string finish(Stage stage);
   void stopOnErrors() const;

@@ -128,6 +128,8 @@ struct Invocation {
 
   std::vector<std::string> programArguments;  // `run`: what follows `--`.
   std::string statistics;                     // `run`: where they go; "-" is standard error.
+  bool checks = false, checksPasses = false;  // `run`
+  std::string leaks;                          // `run --check`
   std::vector<std::string> passList;          // `opt`
   std::string analysis;                       // `opt`
   std::string commandLine;                    // `explore`: for the page to show.
@@ -136,6 +138,8 @@ struct Invocation {
   diff::ReportOptions report;    // The same.
   std::string listings;          // `golden`: where they are stored, if not beside the sources.
   bool updates = false;          // `golden`
+
+  bool interprets() const { return checks || checksPasses; }
 };
 
 }  // namespace dagcc::driver

@@ -17,15 +17,16 @@ std::span<const TargetEntry> targets() {
        .multiarch = "arm-linux-gnueabihf",
        .gcc = {"arm-linux-gnueabihf-gcc",
                "install Debian's gcc-arm-linux-gnueabihf and libc6-dev-armhf-cross"},
-       .emulator = {"qemu-arm", "install Debian's qemu-user"}},
+       .emulator = {"qemu-arm", "install Debian's qemu-user"},
+       .platform = sim::kArmLinux},
       {.name = "sunway",
        .info = sunway::targetInfo,
        .backEnd = sunway::makeTarget,
        .machineFlags = {"-mcpu=sw6b", "-mieee", "-msimd"},
        .multiarch = "sw_64-linux-gnu",
-       .gcc =
-           {"sw_64-linux-gnu-gcc",
-            "install the Sunway GCC under that name, or use -S or `dagcc run`, which need none"}},
+       .gcc = {"sw_64-linux-gnu-gcc",
+               "install the Sunway GCC under that name, or use -S or `dagcc run`, which need none"},
+       .platform = sim::kSunwayLinux},
   };
   return kTargets;
 }

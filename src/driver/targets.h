@@ -9,6 +9,7 @@
 
 #include "codegen/codegen.h"
 #include "ir/target_info.h"
+#include "run/libc/platform.h"
 
 namespace dagcc::driver {
 
@@ -26,6 +27,7 @@ struct TargetEntry {
   std::string_view multiarch;  // The target's directory under a sysroot's usr/include.
   Tool gcc;                    // Assembles and links.
   Tool emulator;               // Runs what `gcc` links. Without one, dagcc's simulator is used.
+  std::optional<sim::Platform> platform;  // The ABI of its C library, if the interpreter has it.
 };
 
 // The first is the default.

@@ -28,6 +28,7 @@ struct LanguageOptions {
   bool builtins = true;         // Off under -fno-builtin and -ffreestanding.
   bool pedantic = false;        // -pedantic: warn of what ISO C forbids.
   bool pedanticErrors = false;  // -pedantic-errors: refuse it.
+  bool checks = false;          // The IR is for `dagcc run --check`.
   CodeOptions code;
   ir::Visibility visibility = ir::Visibility::Default;   // -fvisibility=
   ir::TlsModel tlsModel = ir::TlsModel::GeneralDynamic;  // -ftls-model=

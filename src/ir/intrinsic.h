@@ -36,6 +36,12 @@ enum class Intrinsic : uint8_t {
   LongJump,        // The same.
   // The exception, if any, that ended the call just before. That call has kHasLandingPad.
   LandingPad,
+  // What C says and the IR does not. They are only generated for the interpreter, by
+  // irgen/checks.cpp.
+  Narrow,       // pointer, count, element size. Gives one that can reach only that array.
+  Widen,        // pointer. Gives one that can reach the whole object again.
+  CheckIndex,   // array, index, count.
+  SetConstant,  // alloca, whether it is now read-only.
   // The text writes these as LLVM's instructions. They act on naturally aligned integers.
   AtomicLoad,       // address, Ordering.
   AtomicStore,      // address, value, Ordering.

@@ -1,5 +1,5 @@
 find_package(nlohmann_json 3 REQUIRED)
-dagcc_library(run DEPENDS support)
+dagcc_library(run DEPENDS ir)
 target_link_libraries(dagcc_run PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 # The JSON library takes a long time to optimize, and runs once.
 set_source_files_properties(sunway/statistics.cpp PROPERTIES

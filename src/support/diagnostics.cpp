@@ -14,10 +14,9 @@ struct Style {
   std::string_view colour;
 };
 // In the order of Severity.
-constexpr Style kStyles[] = {{"error", "\033[1;31m"},
-                             {"warning", "\033[1;35m"},
-                             {"note", "\033[1;36m"},
-                             {"remark", "\033[1;34m"}};
+constexpr Style kStyles[] = {{"error", "\033[1;31m"},         {"warning", "\033[1;35m"},
+                             {"note", "\033[1;36m"},          {"remark", "\033[1;34m"},
+                             {"runtime error", "\033[1;31m"}, {"memory leak", "\033[1;35m"}};
 constexpr std::string_view kBold = "\033[1m";
 constexpr std::string_view kCaretColour = "\033[1;32m";
 constexpr std::string_view kPlain = "\033[0m";
@@ -142,7 +141,7 @@ Diagnostics& Diagnostics::report(bool shown, Severity severity, SourceLoc loc,
       loc && (severity == Severity::Error || severity == Severity::Warning);
   if (showsBacktraces) appendIncludeChain(text, loc);
   appendMessage(text, severity, loc, fmt::vformat(format, args));
-  if (showsBacktraces) appendMacroChain(text, loc);
+  if (showsBacktraces || severity == Severity::RuntimeError) appendMacroChain(text, loc);
   sink_(text);
   return *this;
 }

@@ -63,6 +63,15 @@ class Diagnostics {
   Diagnostics& note(SourceLoc loc, Format<Args...> format, Args&&... args) {
     return report(lastWasShown_, Severity::Note, loc, format, fmt::make_format_args(args...));
   }
+  // What the interpreter finds in a running program.
+  template <class... Args>
+  Diagnostics& runtimeError(SourceLoc loc, Format<Args...> format, Args&&... args) {
+    return report(true, Severity::RuntimeError, loc, format, fmt::make_format_args(args...));
+  }
+  template <class... Args>
+  Diagnostics& leak(SourceLoc loc, Format<Args...> format, Args&&... args) {
+    return report(true, Severity::Leak, loc, format, fmt::make_format_args(args...));
+  }
   // An optimization remark: what `pass` did.
   template <class... Args>
   Diagnostics& remark(std::string_view pass, SourceLoc loc, Format<Args...> format,
@@ -96,7 +105,7 @@ class Diagnostics {
   std::function<void(Remark)> onRemark;
 
  private:
-  enum class Severity : uint8_t { Error, Warning, Note, Remark };
+  enum class Severity : uint8_t { Error, Warning, Note, Remark, RuntimeError, Leak };
 
   void appendMessage(std::string& out, Severity severity, SourceLoc loc,
                      std::string_view message) const;

@@ -9,9 +9,9 @@
 #include "ir/text/printer.h"
 #include "ir/text/reader.h"
 #include "ir/verifier.h"
-#include "run/libc/library.h"
 #include "run/sunway/assembler/assembler.h"
 #include "run/sunway/assembler/linker.h"
+#include "run/sunway/linux.h"
 #include "targets/armv7/info.h"
 #include "targets/sunway/info.h"
 #include "tools/diff/compare.h"
@@ -53,7 +53,7 @@ void readIr(Reading& it) {
 
 // Two readers take assembly: that of `dagcc diff`, and the simulator's. Nothing is run.
 void readAssembly(Reading& it) {
-  static const sim::Library kLibrary;
+  sim::SunwayLibrary library;
   const std::string& text = it.file.text;
   const size_t middle = text.find('\n', text.size() / 2);
   const SourceFile& half = it.files.add("half", text.substr(0, middle));
@@ -61,7 +61,7 @@ void readAssembly(Reading& it) {
   const SourceFile* const listings[] = {&it.file};
   sim::link(
       sim::assemble(listings, it.diagnostics),
-      [](std::string_view name) { return kLibrary.find(name); }, it.diagnostics);
+      [&](std::string_view name) { return library.find(name); }, it.diagnostics);
 }
 
 using Reader = void (*)(Reading&);

@@ -8,7 +8,9 @@ from pathlib import Path
 # Each layer may also include itself, and whatever the layers listed for it may.
 RESTS_ON: dict[str, list[str]] = {
     "support": [],
-    "run": ["support"],
+    "run/libc": ["support"],
+    "run/sunway": ["run/libc"],
+    "run/interpreter": ["run/libc", "ir"],
     "ir": ["support"],
     "frontend": ["ir"],
     "analysis": ["ir"],
@@ -19,7 +21,8 @@ RESTS_ON: dict[str, list[str]] = {
     "targets": ["codegen"],
     "tools/diff": ["support"],
     "tools/explore": ["opt", "codegen"],
-    "driver": ["frontend", "opt", "codegen", "run", "tools/diff", "tools/explore"],
+    "driver": ["frontend", "opt", "codegen", "run/sunway", "run/interpreter", "tools/diff",
+               "tools/explore"],
 }
 TARGET_LIST = Path("driver/targets.cpp")
 
@@ -29,7 +32,7 @@ def visible_from(layer: str) -> set[str]:
 
 
 def layer_of(path: Path) -> str:
-    return "/".join(path.parts[:2]) if path.parts[0] == "tools" else path.parts[0]
+    return "/".join(path.parts[:2]) if path.parts[0] in ("run", "tools") else path.parts[0]
 
 
 def may_include(file: Path, header: Path) -> bool:

@@ -6,6 +6,7 @@
 
 #include <cstring>
 
+#include "driver/commands/check.h"
 #include "driver/commands/dependencies.h"
 #include "driver/commands/explore.h"
 #include "driver/commands/queries.h"
@@ -25,11 +26,11 @@ std::string stemOf(std::string_view path) {
   return std::string(path.substr(0, path.rfind('.')));
 }
 
-int runTool(Compiler& compiler, const Tool& tool, Words words) {
+int runTool(Compiler& compiler, const Tool& tool, Words words, int* signal = nullptr) {
   words.emplace(words.begin(), tool.program);
   if (compiler.invocation.verbose)
     writeAll(STDERR_FILENO, fmt::format("{}\n", fmt::join(words, " ")));
-  const int status = runProcess(words);
+  const int status = runProcess(words, "", signal);
   if (status == kCannotStart)
     compiler.diagnostics.fatal({}, "cannot run {}; {}", tool.program, tool.howToGet);
   return status;
@@ -226,10 +227,13 @@ int emulate(Compiler& compiler) {
   Words words = {scratch.add("a.out")};
   runGcc(compiler, separateInputs(invocation), listings,
          {"-static", "-lm", "-latomic", "-o", words[0]}, scratch);
+  int signal = 0;
   const rlimit noCoreFiles{};
   setrlimit(RLIMIT_CORE, &noCoreFiles);
   words.insert(words.end(), invocation.programArguments.begin(), invocation.programArguments.end());
-  return runTool(compiler, compiler.target.emulator, words);
+  const int status = runTool(compiler, compiler.target.emulator, words, &signal);
+  explainCrash(signal, compiler.diagnostics);
+  return status;
 }
 
 int simulate(Compiler& compiler) {
@@ -242,7 +246,7 @@ int simulate(Compiler& compiler) {
     } else if (input.language != Language::Linker) {
       std::string listing = compiler.compile(input, Stage::Assembly);
       listings.push_back(&compiler.files.add(stemOf(input.path) + ".s", std::move(listing)));
-    } else if (!listsWord("-lm -lc -latomic -ldl -lpthread -pthread -static", input.path)) {
+    } else if (!isBuiltInLibrary(input)) {
       usageError("the simulator links only C, IR and assembly, not '{}'", input.path);
     }
   });
@@ -265,6 +269,8 @@ int simulate(Compiler& compiler) {
 int execute(Compiler& compiler) {
   const Invocation& invocation = compiler.invocation;
   if (invocation.verbose) writeAll(STDERR_FILENO, describeSetup(invocation));
+  if (invocation.checks) return runChecked(compiler);
+  if (invocation.checksPasses) return checkPasses(compiler);
   if (invocation.command == Command::Run)
     return compiler.target.emulator.program.empty() ? simulate(compiler) : emulate(compiler);
   if (invocation.command == Command::Opt) {

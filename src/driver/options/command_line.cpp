@@ -36,12 +36,14 @@ A FILE is C (.c, .i), IR (.ll), assembly (.s, .S) or - for standard input.
 Examples:
   dagcc -O2 -S sum.c -o -                        Print ARM assembly
   dagcc run --target=sunway --stats sum.c -- 10  Run in the simulator, with one argument
+  dagcc run --check sum.c                        Find out why a program goes wrong
   dagcc -emit-ir sum.c && dagcc opt --passes=dce sum.ll
   dagcc explore -O2 sum.c                        Write sum.html, which shows every stage
   dagcc diff old.s new.s                         Show how the code changed, function by function
   dagcc golden -O2 tests/ --update               Store listings, for `dagcc golden` to check
 
-Exit codes: 0; 1 for an error in the input; 2 for wrong usage; 70 for an internal error.
+Exit codes: 0; 1 for an error in the input; 2 for wrong usage; 70 for an internal error;
+99 for undefined behaviour under --check.
 `dagcc COMMAND --help` lists a command's own options, and `man dagcc` has every flag.)";
 
 constexpr const char* kDiffHelp =
@@ -155,6 +157,15 @@ void describeOptions(CLI::App& app, Invocation& to) {
   run->callback([&] { to.command = Command::Run; });
   run->add_flag("--stats{-}", to.statistics,
                 "Print the simulator's counts; --stats=FILE writes them as JSON");
+  CLI::Option* check = run->add_flag("--check", to.checks,
+                                     "Interpret it, and stop at its first undefined behaviour");
+  run->add_option("--leaks", to.leaks, "With --check: list (the default), error or ignore")
+      ->type_name("WHAT")
+      ->check(CLI::IsMember({"list", "error", "ignore"}).description(""))
+      ->needs(check);
+  run->add_flag("--check-passes", to.checksPasses,
+                "Interpret it after each pass, and name the first that changes what it does")
+      ->excludes(check);
 
   CLI::App* opt = app.add_subcommand("opt", "Run passes or an analysis on IR");
   opt->callback([&] { to.command = Command::Opt; });

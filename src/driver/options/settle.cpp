@@ -169,7 +169,7 @@ void checkCombinations(const Invocation& invocation) {
     usageError("`dagcc run` writes no file, so it takes no -o, -E, -emit-ir, -S or -c");
   if (!runs && !invocation.programArguments.empty())
     usageError("only `dagcc run` takes arguments after --");
-  if (!invocation.statistics.empty() && !target.emulator.program.empty())
+  if (!invocation.statistics.empty() && !target.emulator.program.empty() && !invocation.checks)
     usageError("--stats comes from the simulator, and {} runs in an emulator", target.name);
   if (invocation.command == Command::Opt &&
       (invocation.inputs.size() != 1 || invocation.inputs[0].language != Language::Ir))
@@ -188,6 +188,24 @@ void checkExploring(const Invocation& invocation) {
   if (!passes.dumps.empty() || passes.printChanged || passes.tracesSelection || passes.timePasses)
     usageError(
         "`dagcc explore` takes no --dump, --print, --print-changed, --trace or --time-passes");
+}
+
+// The interpreter runs one module. A checked run is of the program as it was written, so there the
+// level only decides what the preprocessor defines.
+void settleInterpreting(Invocation& invocation) {
+  const TargetEntry& target = targetOf(invocation);
+  if (!target.platform) usageError("the interpreter has no C library for {}", target.name);
+  for (const Input& input : invocation.inputs) {
+    if (!input.isSource() && !isBuiltInLibrary(input))
+      usageError("the interpreter runs only C and IR, not '{}'", input.path);
+  }
+  if (invocation.checksPasses && !invocation.statistics.empty())
+    usageError("--check-passes takes no --stats");
+  if (invocation.checksPasses && invocation.language.code.fastMath)
+    usageError("--check-passes cannot judge -ffast-math, which lets passes change results");
+  if (!invocation.checks) return;
+  invocation.passes.level = ir::OptLevel::O0;
+  invocation.passes.wholeProgram = invocation.language.optimizes = false;
 }
 
 struct StackProtector {
@@ -270,7 +288,8 @@ std::vector<std::string> libraryDirectories(const Invocation& invocation) {
   if (!invocation.sysroot.empty()) return {native, invocation.sysroot + "/include", system};
 
   // Stored listings must not depend on the machine, and the simulator has a C library of its own.
-  const bool isSimulated = invocation.command == Command::Run && target.emulator.program.empty();
+  const bool isSimulated = invocation.command == Command::Run &&
+                           (target.emulator.program.empty() || invocation.interprets());
   if (wanted.empty() && (invocation.command == Command::Golden || isSimulated)) return {};
   const std::string cross = fmt::format("/usr/{}/include", target.multiarch);
   for (const std::string& directory : {cross, native}) {
@@ -312,6 +331,10 @@ const TargetEntry& targetOf(const Invocation& invocation) {
              fmt::join(known, ", "));
 }
 
+bool isBuiltInLibrary(const Input& input) {
+  return listsWord("-lm -lc -latomic -ldl -lpthread -pthread -static", input.path);
+}
+
 std::vector<Input> separateInputs(const Invocation& invocation) {
   std::vector<Input> inputs;
   bool hasSource = false;
@@ -333,6 +356,7 @@ void settle(Invocation& invocation) {
   if (explores) checkExploring(invocation);
   checkCombinations(invocation);
   addImplications(invocation);
+  if (invocation.interprets()) settleInterpreting(invocation);
 }
 
 }  // namespace dagcc::driver

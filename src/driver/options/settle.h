@@ -15,4 +15,7 @@ const TargetEntry& targetOf(const Invocation& invocation);
 // all.
 std::vector<Input> separateInputs(const Invocation& invocation);
 
+// Whether the input only asks for what the library of the simulator and the interpreter has.
+bool isBuiltInLibrary(const Input& input);
+
 }  // namespace dagcc::driver

@@ -81,7 +81,8 @@ std::string TemporaryDirectory::add(std::string_view name) {
   return files_.emplace_back(fmt::format("{}/{}-{}", path_, files_.size(), name));
 }
 
-int runProcess(const std::vector<std::string>& command, const std::string& outputPath) {
+int runProcess(const std::vector<std::string>& command, const std::string& outputPath,
+               int* fatalSignal) {
   const DeferredInterrupts deferred;
   std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the status would be lost.
   const pid_t child = spawn(command, outputPath);
@@ -92,6 +93,7 @@ int runProcess(const std::vector<std::string>& command, const std::string& outpu
     const int signal = sigwaitinfo(&awaited, nullptr);
     if (signal > 0 && signal != SIGCHLD) kill(child, signal);
   }
+  if (fatalSignal) *fatalSignal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -38,7 +38,9 @@ constexpr int kCannotStart = -1;
 
 // Returns the exit status as a shell reports it: 128 + the signal's number if a signal ended the
 // program. Termination signals are forwarded to the child, and it does not outlive dagcc. Its
-// standard output and standard error go to `outputPath`, if given.
-int runProcess(const std::vector<std::string>& command, const std::string& outputPath = "");
+// standard output and standard error go to `outputPath`, if given. `fatalSignal` gets the signal
+// that ended it, or 0.
+int runProcess(const std::vector<std::string>& command, const std::string& outputPath = "",
+               int* fatalSignal = nullptr);
 
 }  // namespace dagcc::driver

@@ -38,6 +38,7 @@ struct BlockScope {
   BlockScope* outer;
   uint32_t depth;  // The outermost have 1.
   bool isEnteredByJump = false;
+  SourceLoc end;
 };
 
 // A variable with the `cleanup` attribute, and those that are in scope where it is declared.

@@ -91,6 +91,7 @@ class FunctionEmitter {
   void leaveScope();
   void leaveScopesFor(const Target& target);
   size_t scopesAround(const Label& label) const;
+  bool needsLifetime(uint64_t size) const;
   bool startLifetime(ValueId object);
   void endLifetimes(std::span<const ValueId> objects);
   Place temporary(const Type* type);
@@ -167,7 +168,7 @@ class FunctionEmitter {
   Place place(const Expr* expr);
   Place placeOfValue(const Expr* expr);
   Pointer pointer(const Expr* expr);
-  Pointer pointerAdd(const BinaryExpr& expr);
+  Pointer pointerAdd(const BinaryExpr& expr, bool isAccessed = false);
   Place variable(const Symbol& symbol);
   Place memberOf(const Place& record, const Member& member);
   Place elementOf(const Place& array, uint64_t index);
@@ -180,6 +181,12 @@ class FunctionEmitter {
   void copy(const Place& from, const Place& to);
   ValueId elementCount(const Type*& type);
   ValueId sizeOf(const Type* type);
+
+  // checks.cpp
+  ValueId narrowToMember(const Expr* pointer, ValueId address);
+  ValueId widenAtCast(const Expr* conversion, ValueId address);
+  void checkRowIndex(const BinaryExpr& sum, ValueId row, ValueId index);
+  void setConstant(const Symbol& symbol, bool isConstant);
 
   // bit_fields.cpp
   ValueId loadBitField(const Place& from);

@@ -15,9 +15,13 @@ constexpr size_t kMostEndsPerJump = 32;
 
 }  // namespace
 
+bool FunctionEmitter::needsLifetime(uint64_t size) const {
+  return size >= ir::kFewestBytesWithLifetime || unit_.options.checks;
+}
+
 bool FunctionEmitter::startLifetime(ValueId object) {
   const uint64_t size = module_.types[function_[object].typeArgument()].size;
-  if (!isLive_ || size < ir::kFewestBytesWithLifetime) return false;
+  if (!isLive_ || !needsLifetime(size)) return false;
   build_.add({.op = Op::LifetimeStart}, {object});
   return true;
 }
@@ -34,11 +38,9 @@ void FunctionEmitter::enterScope(const BlockScope* source, StmtList items) {
     if (!item->is(StmtKind::Declaration)) continue;
     const Symbol& symbol = *item->as<DeclarationStmt>().variable;
     if (symbol.isStatic || symbol.type->hasVariableSize ||
-        (!symbol.isUsed && !symbol.initializer) || symbol.type->size < ir::kFewestBytesWithLifetime)
+        (!symbol.isUsed && !symbol.initializer) || !needsLifetime(symbol.type->size))
       continue;
-    const SourceLoc start = std::exchange(build_.loc, symbol.loc);
     const ValueId object = variable(symbol).address;
-    build_.loc = start;
     if (startLifetime(object)) scopes_.back().objects.push_back(object);
   }
 }
@@ -47,8 +49,10 @@ void FunctionEmitter::leaveScope() {
   runCleanupsBeyond(scopes_.back().cleanupOutside);
   const Scope& scope = scopes_.back();
   cleanup_ = scope.cleanupOutside;
+  const SourceLoc last = std::exchange(build_.loc, scope.source->end);
   endLifetimes(scope.objects);
   freeArraysBeyond(scope.arraysOutside);
+  build_.loc = last;
   savedStacks_.resize(scope.arraysOutside);
   options_ = scope.optionsOutside;
   closeRestrictScopes(scope.restrictsOutside);

@@ -53,8 +53,12 @@ void FunctionEmitter::declare(const DeclarationStmt& stmt) {
     return;
   }
   if (!variable.type->hasVariableSize && isLive_) {
+    if (variable.initializer) setConstant(variable, false);
     fillUninitialized(variable);
-    if (variable.initializer) initialize(variable);
+    if (variable.initializer) {
+      initialize(variable);
+      setConstant(variable, true);
+    }
   }
   if (isLive_ || variable.type->hasVariableSize) notePointerVariable(variable);
   if (stmt.cleanup) cleanup_ = stmt.cleanup;

@@ -38,7 +38,12 @@ Place FunctionEmitter::place(const Expr* expr) {
     case ExprKind::String:
       return {{function_.global(unit_.string(expr->as<StringExpr>())), type->align}, type};
     case ExprKind::CompoundLiteral: return compoundLiteral(*expr->as<SymbolExpr>().symbol);
-    case ExprKind::Dereference: return {pointer(operandOf(expr)), type};
+    case ExprKind::Dereference: {
+      const Expr* address = operandOf(expr);
+      return {address->is(ExprKind::PointerAdd) ? pointerAdd(address->as<BinaryExpr>(), true)
+                                                : pointer(address),
+              type};
+    }
     case ExprKind::Member: {
       const Place record = place(expr->as<MemberExpr>().record);
       build_.loc = expr->loc;
@@ -85,18 +90,27 @@ Place FunctionEmitter::placeOfValue(const Expr* expr) {
 
 Pointer FunctionEmitter::pointer(const Expr* expr) {
   const Type* pointee = expr->type->element;
-  if (expr->is(ExprKind::AddressOf)) return addressOf(place(operandOf(expr)));
+  if (expr->is(ExprKind::AddressOf)) {
+    const Expr* object = operandOf(expr);
+    // C17 6.5.3.2p3: `&*p` is `p`, and accesses nothing.
+    if (object->is(ExprKind::Dereference) && pointee != object->type->element)
+      return pointer(operandOf(object));
+    Pointer start = addressOf(place(object));
+    start.address = narrowToMember(expr, start.address);
+    return start;
+  }
   if (expr->is(ExprKind::PointerAdd)) return pointerAdd(expr->as<BinaryExpr>());
   const Type* source = expr->is(ExprKind::Convert) ? operandOf(expr)->type : nullptr;
   if (!source || !source->isPointer() || isOpaque(source->element))
     return {value(expr), pointee->align};
   Pointer known = pointer(operandOf(expr));
+  known.address = widenAtCast(expr, known.address);
   known.align = std::min(known.align, pointee->align);
   known.mayAlias |= !areCompatibleUnqualified(source->element, pointee);
   return known;
 }
 
-Pointer FunctionEmitter::pointerAdd(const BinaryExpr& expr) {
+Pointer FunctionEmitter::pointerAdd(const BinaryExpr& expr, bool isAccessed) {
   Pointer result = pointer(expr.left);
   ValueId index = value(expr.right);
   build_.loc = expr.loc;
@@ -105,6 +119,7 @@ Pointer FunctionEmitter::pointerAdd(const BinaryExpr& expr) {
     const std::optional<uint64_t> bits = function_.constantBits(index);
     index = bits ? word(-*bits) : build_.binary(Op::Sub, word(0), index);
   }
+  if (isAccessed) checkRowIndex(expr, result.address, index);
   const Type* element = expr.type->element;
   if (element->hasVariableSize)
     index = build_.binary(Op::Mul, index, elementCount(element), noWrap);
@@ -124,7 +139,10 @@ Place FunctionEmitter::variable(const Symbol& symbol) {
   if (symbol.isStatic)
     return {{function_.global(unit_.global(symbol)), symbol.align()}, symbol.type};
   ValueId& address = unit_.addresses[symbol.index];
-  if (!address) address = allocate(lower_(symbol.type), symbol.align(), symbol.name);
+  if (!address) {
+    address = allocate(lower_(symbol.type), symbol.align(), symbol.name);
+    function_[address].loc = symbol.loc;
+  }
   return {{address, symbol.align()}, symbol.type};
 }
 

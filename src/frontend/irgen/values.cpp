@@ -186,7 +186,7 @@ ir::ValueId FunctionEmitter::conversion(const Expr* expr) {
     return resize(truth(operand), lower_(to), false);
   const ValueId converted = value(operand);
   build_.loc = expr->loc;
-  return convert(converted, operand->type, to);
+  return widenAtCast(expr, convert(converted, operand->type, to));
 }
 
 ir::ValueId FunctionEmitter::unary(const Expr* expr) {
@@ -212,6 +212,10 @@ ir::ValueId FunctionEmitter::arithmetic(const BinaryExpr& expr) {
   const ValueId right = value(expr.right);
   ir::Flags flags = flagsOf(expr.type, options_);
   if (expr.op > Operator::Multiply) flags &= ir::kFastMath;
+  // C17 6.5.7p4. The optimizer does not exploit this, but a checked run reports it.
+  if (unit_.options.checks && expr.op == Operator::ShiftLeft && flagsOf(expr.type, options_) != 0 &&
+      unit_.options.standard != Standard::C89)
+    flags = ir::kNoSignedWrap | ir::kNoUnsignedWrap;
   build_.loc = expr.loc;
   if (expr.type->isWide()) return wideBinary(expr.op, expr.type, left, right);
   const Op op = operationOf(expr.op, expr.type->lane());

@@ -251,6 +251,7 @@ const Expr* Parser::statementExpression(SourceLoc start) {
   Statements items;
   blockItems(items);
   expect(RightBrace, "'}'");
+  check_.context.scope->end = previous_->loc;
   return check_.statementExpression(items, start);
 }
 

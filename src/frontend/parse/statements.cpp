@@ -120,6 +120,7 @@ const Stmt* Parser::compoundStatement() {
   Statements items;
   blockItems(items);
   expect(RightBrace, "'}'");
+  check_.context.scope->end = previous_->loc;
   return check_.block(items, start, check_.context.scope);
 }
 
@@ -204,6 +205,7 @@ const Stmt* Parser::forStatement() {
   const Expr* step = at(RightParen) ? nullptr : check_.toRvalue(expression());
   close();
   items.push_back(check_.loop(StmtKind::While, test, step, loopBody(), start));
+  check_.context.scope->end = previous_->loc;
   return check_.block(items, start, check_.context.scope);
 }
 

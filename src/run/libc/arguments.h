@@ -1,9 +1,5 @@
-// Reads a call's arguments, from the registers and stack or from a va_list. Either way they are a
-// sequence of 8-byte slots, and each of the first six has both an integer and a floating-point
-// register.
+// Reads a call's arguments, from the call itself or from a va_list.
 #pragma once
-
-#include <optional>
 
 #include "run/libc/process.h"
 
@@ -11,37 +7,27 @@ namespace dagcc::sim {
 
 class Arguments {
  public:
-  Arguments(Process& process, unsigned firstSlot) : process_(process), first_(firstSlot) {}
+  Arguments(Process& process, unsigned firstSlot) : Arguments(process, {.first = firstSlot}) {}
 
-  uint64_t integer(unsigned index) const {
-    const uint64_t slot = first_ + index;
-    if (base_) return process_.memory.load<uint64_t>(*base_ + 8 * slot);
-    if (slot < kRegisterSlots) return process_.r[kFirstArgument + slot];
-    return process_.memory.load<uint64_t>(process_.r[kStackPointer] + 8 * (slot - kRegisterSlots));
+  Scalar get(unsigned index, const Expectation& expected) const {
+    return processor_.argument(list_, index, expected);
   }
-  // The bits of a double.
-  uint64_t real(unsigned index) const {
-    const uint64_t slot = first_ + index;
-    if (slot >= kRegisterSlots) return integer(index);
-    if (base_) return process_.memory.load<uint64_t>(*base_ + 8 * slot - 8 * kRegisterSlots);
-    return process_.scalar(kFirstFloat + kFirstArgument + slot);
+  Pointer pointer(unsigned index, std::string_view conversion = {}, ScalarType target = {}) const {
+    return get(index, {{ScalarType::Pointer}, conversion, target}).pointer();
   }
 
  protected:
-  static constexpr unsigned kRegisterSlots = 6;
+  Arguments(Process& process, ArgumentList list) : processor_(process.processor), list_(list) {}
 
-  Process& process_;
-  unsigned first_;
-  std::optional<Address> base_;
+ private:
+  Processor& processor_;
+  ArgumentList list_;
 };
 
-// A va_list passed by value: `{char *base; int offset;}`, in two slots.
+// A va_list that is passed by value, as a routine's last parameter.
 struct VaList : Arguments {
-  VaList(Process& process, unsigned slot) : Arguments(process, slot) {
-    const Address base = integer(0);
-    first_ = static_cast<uint32_t>(integer(1)) / 8;
-    base_ = base;
-  }
+  VaList(Process& process, unsigned slot)
+      : Arguments(process, process.processor.variadicArguments(slot)) {}
 };
 
 }  // namespace dagcc::sim

@@ -5,22 +5,25 @@
 namespace dagcc::sim {
 
 void addAtomics(Library& library) {
-  library.add("__atomic_load", [](Process& p, uint64_t size, Address object, Address result) {
-    p.memory.write(result, p.memory.view(object, size));
+  library.add("__atomic_load", [](Process& p, uint64_t size, Pointer object, Pointer result) {
+    p.memory.copy(result, object, size);
   });
-  library.add("__atomic_store", [](Process& p, uint64_t size, Address object, Address value) {
-    p.memory.write(object, p.memory.view(value, size));
+  library.add("__atomic_store", [](Process& p, uint64_t size, Pointer object, Pointer value) {
+    p.memory.copy(object, value, size);
   });
   library.add("__atomic_exchange",
-              [](Process& p, uint64_t size, Address object, Address value, Address result) {
-                const std::string old(p.memory.view(object, size));
-                p.memory.write(object, p.memory.view(value, size));
-                p.memory.write(result, old);
+              [](Process& p, uint64_t size, Pointer object, Pointer value, Pointer result) {
+                const Pointer old = p.staticStorage(fmt::format("exchange {}", size), size);
+                p.memory.copy(old, object, size);
+                p.memory.copy(object, value, size);
+                p.memory.copy(result, old, size);
               });
-  library.add("__atomic_compare_exchange", [](Process& p, uint64_t size, Address object,
-                                              Address expected, Address desired) {
-    const bool matches = p.memory.view(object, size) == p.memory.view(expected, size);
-    p.memory.write(matches ? object : expected, p.memory.view(matches ? desired : object, size));
+  library.add("__atomic_compare_exchange", [](Process& p, uint64_t size, Pointer object,
+                                              Pointer expected, Pointer desired) {
+    // Padding takes part, so this does not ask for initialized bytes.
+    const bool matches = std::memcmp(p.memory.locate(object, size, Access::Read),
+                                     p.memory.locate(expected, size, Access::Read), size) == 0;
+    p.memory.copy(matches ? object : expected, matches ? desired : object, size);
     return matches;
   });
 }

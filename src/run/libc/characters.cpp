@@ -33,8 +33,11 @@ constexpr CharacterClass kClasses[] = {
 bool isAscii(int c) { return c >= 0 && c < 128; }
 
 // The host's function would index its table out of bounds for an arbitrary argument.
-Result invokeClassifier(Process& p, Library::AnyFunction function) {
-  if (!isAscii(readParameter<int>(p, 0))) return {0};
+Result invokeClassifier(Process& p, AnyFunction function) {
+  const int c = readParameter<int>(p, 0);
+  if (c < SCHAR_MIN || c > UCHAR_MAX)
+    p.processor.undefinedBehaviour(fmt::format("{} is not a character", c));
+  if (!isAscii(c)) return {0};
   return Library::invoke<int, int>(p, function);
 }
 
@@ -50,17 +53,17 @@ int32_t upper(int c) { return isAscii(c) ? std::toupper(c) : c; }
 
 // The address of a pointer to a table for the characters -128 to 255, as glibc's macros expect.
 template <class Entry>
-Address tableLocation(Process& p, const std::string& name, Entry (*entryFor)(int)) {
-  const Address pointer = p.staticStorage(name, 8 + 384 * sizeof(Entry));
-  const Address origin = pointer + 8 + 128 * sizeof(Entry);
-  if (p.memory.load<Address>(pointer) == 0) {
-    p.memory.store(pointer, origin);
+Pointer tableLocation(Process& p, const std::string& name, Entry (*entryFor)(int)) {
+  const Pointer pointer = p.staticStorage(name, 8 + 384 * sizeof(Entry));
+  const Pointer origin = pointer + 8 + 128 * sizeof(Entry);
+  if (p.memory.loadPointer(pointer) == 0) {
+    p.memory.storePointer(pointer, origin);
     for (int c = -128; c < 256; ++c) p.memory.store(origin + c * sizeof(Entry), entryFor(c));
   }
   return pointer;
 }
 
-const char* setLocale(Process& p, int category, Address nameAddress) {
+const char* setLocale(Process& p, int category, Pointer nameAddress) {
   constexpr int kCharacterType = 0, kAll = 6;
   const bool choosesEncoding = category == kCharacterType || category == kAll;
   if (nameAddress != 0) {
@@ -77,24 +80,22 @@ const char* setLocale(Process& p, int category, Address nameAddress) {
   return choosesEncoding && uselocale(nullptr) == p.utf8Locale ? "C.UTF-8" : "C";
 }
 
-Address localeConventions(Process& p) {
-  struct Conventions {
-    std::array<Address, 10> strings;  // The decimal point is first.
-    std::array<char, 16> numbers;
-  } conventions;
-  conventions.strings.fill(p.staticCopy(""));
-  conventions.strings[0] = p.staticCopy(".");
-  conventions.numbers.fill(SCHAR_MAX);
-  const Address address = p.staticStorage("localeconv", sizeof conventions);
-  p.memory.store(address, conventions);
-  return address;
+Pointer localeConventions(Process& p) {
+  constexpr uint64_t kStrings = 10, kNumbers = 16;  // The decimal point is first.
+  const uint64_t word = p.memory.wordBytes;
+  const Pointer conventions = p.staticStorage("localeconv", kStrings * word + kNumbers);
+  for (uint64_t i = 0; i < kStrings; ++i)
+    p.memory.storePointer(conventions + i * word, p.staticCopy(i == 0 ? "." : ""));
+  const char charMax = p.platform.armOrSunway<char>(static_cast<char>(UCHAR_MAX), SCHAR_MAX);
+  p.memory.write(conventions + kStrings * word, std::string(kNumbers, charMax));
+  return conventions;
 }
 
 // Neither encoding has shift states, so an incomplete character is simply not consumed.
 constexpr uint64_t kInvalid = -1;
 constexpr uint64_t kIncomplete = -2;
 
-uint64_t decode(Process& p, Address to, Address from, uint64_t limit) {
+uint64_t decode(Process& p, Pointer to, Pointer from, uint64_t limit) {
   if (from == 0) return 0;
   std::mbstate_t state{};
   wchar_t wide = 0;
@@ -109,7 +110,7 @@ uint64_t decode(Process& p, Address to, Address from, uint64_t limit) {
   return kIncomplete;
 }
 
-uint64_t encode(Process& p, Address to, wchar_t wide) {
+uint64_t encode(Process& p, Pointer to, wchar_t wide) {
   std::mbstate_t state{};
   char bytes[MB_LEN_MAX];
   const uint64_t length = std::wcrtomb(bytes, to == 0 ? 0 : wide, &state);
@@ -123,9 +124,9 @@ int withoutRestart(uint64_t length) {
 
 // These two leave `*from` at the first character not converted, or null after the last.
 
-uint64_t decodeString(Process& p, Address to, Address* from, uint64_t room) {
+uint64_t decodeString(Process& p, Pointer to, Pointer* from, uint64_t room) {
   uint64_t count = 0;
-  for (Address next = *from; to == 0 || count < room; ++count) {
+  for (Pointer next = *from; to == 0 || count < room; ++count) {
     const uint64_t used = decode(p, to == 0 ? 0 : to + count * sizeof(wchar_t), next, MB_LEN_MAX);
     if (used == kInvalid) return kInvalid;
     next = used == 0 ? 0 : next + used;
@@ -135,9 +136,9 @@ uint64_t decodeString(Process& p, Address to, Address* from, uint64_t room) {
   return count;
 }
 
-uint64_t encodeString(Process& p, Address to, Address* from, uint64_t room) {
+uint64_t encodeString(Process& p, Pointer to, Pointer* from, uint64_t room) {
   uint64_t count = 0;
-  for (Address next = *from;; next += sizeof(wchar_t)) {
+  for (Pointer next = *from;; next += sizeof(wchar_t)) {
     const auto wide = p.memory.load<wchar_t>(next);
     char bytes[MB_LEN_MAX];
     const int length = std::wctomb(bytes, wide);
@@ -152,17 +153,25 @@ uint64_t encodeString(Process& p, Address to, Address* from, uint64_t room) {
   }
 }
 
+template <auto Convert>
+uint64_t convertRestartably(Process& p, Pointer to, Pointer position, uint64_t room) {
+  Pointer from = p.memory.loadPointer(position);
+  const uint64_t count = Convert(p, to, &from, room);
+  p.memory.storePointer(position, from);
+  return count;
+}
+
 // A character beyond 16 bits is a UTF-16 surrogate pair, one half of which is kept in the
 // conversion state.
 constexpr uint32_t kHighSurrogate = 0xd800, kLowSurrogate = 0xdc00, kFirstPair = 0x10000;
 
-Address surrogateSlot(Process& p, Address state) {
+Pointer surrogateSlot(Process& p, Pointer state) {
   return state != 0 ? state : p.staticStorage("surrogate", sizeof(uint32_t));
 }
 
-uint64_t decode16(Process& p, Address to, Address from, uint64_t limit, Address state) {
+uint64_t decode16(Process& p, Pointer to, Pointer from, uint64_t limit, Pointer state) {
   constexpr uint64_t kFromState = -3;
-  const Address slot = surrogateSlot(p, state);
+  const Pointer slot = surrogateSlot(p, state);
   const uint64_t used =
       p.memory.load<uint32_t>(slot) != 0 ? kFromState : decode(p, slot, from, limit);
   const auto c = p.memory.load<uint32_t>(slot);
@@ -174,8 +183,8 @@ uint64_t decode16(Process& p, Address to, Address from, uint64_t limit, Address 
   return used;
 }
 
-uint64_t encode16(Process& p, Address to, uint16_t unit, Address state) {
-  const Address slot = surrogateSlot(p, state);
+uint64_t encode16(Process& p, Pointer to, uint16_t unit, Pointer state) {
+  const Pointer slot = surrogateSlot(p, state);
   const auto high = p.memory.load<uint32_t>(slot);
   const bool isHigh = unit >= kHighSurrogate && unit < kLowSurrogate;
   p.memory.store<uint32_t>(slot, isHigh ? unit : 0);
@@ -197,24 +206,24 @@ void addMultibyte(Library& library) {
   library.add("mbsinit", [] { return 1; });
   library.add("mbrtowc mbrtoc32", decode);
   library.add("wcrtomb c32rtomb", encode);
-  library.add("mbrlen", [](Process& p, Address from, uint64_t n) { return decode(p, 0, from, n); });
-  library.add("mbtowc", [](Process& p, Address to, Address from, uint64_t limit) {
+  library.add("mbrlen", [](Process& p, Pointer from, uint64_t n) { return decode(p, 0, from, n); });
+  library.add("mbtowc", [](Process& p, Pointer to, Pointer from, uint64_t limit) {
     return withoutRestart(decode(p, to, from, limit));
   });
-  library.add("mblen", [](Process& p, Address from, uint64_t limit) {
+  library.add("mblen", [](Process& p, Pointer from, uint64_t limit) {
     return withoutRestart(decode(p, 0, from, limit));
   });
-  library.add("wctomb", [](Process& p, Address to, wchar_t wide) {
+  library.add("wctomb", [](Process& p, Pointer to, wchar_t wide) {
     return to == 0 ? 0 : withoutRestart(encode(p, to, wide));
   });
   library.add("mbrtoc16", decode16);
   library.add("c16rtomb", encode16);
-  library.add("mbsrtowcs", decodeString);
-  library.add("wcsrtombs", encodeString);
-  library.add("mbstowcs", [](Process& p, Address to, Address from, uint64_t room) {
+  library.add("mbsrtowcs", convertRestartably<decodeString>);
+  library.add("wcsrtombs", convertRestartably<encodeString>);
+  library.add("mbstowcs", [](Process& p, Pointer to, Pointer from, uint64_t room) {
     return decodeString(p, to, &from, room);
   });
-  library.add("wcstombs", [](Process& p, Address to, Address from, uint64_t room) {
+  library.add("wcstombs", [](Process& p, Pointer to, Pointer from, uint64_t room) {
     return encodeString(p, to, &from, room);
   });
 }
@@ -223,8 +232,7 @@ void addMultibyte(Library& library) {
 
 void addCharacters(Library& library) {
   for (const CharacterClass& row : kClasses) {
-    library.addRoutine(row.name, invokeClassifier,
-                       reinterpret_cast<Library::AnyFunction>(row.test));
+    library.addRoutine(row.name, invokeClassifier, reinterpret_cast<AnyFunction>(row.test));
     library.add(row.wideName, row.wideTest);
   }
   library.add("isascii", isAscii);

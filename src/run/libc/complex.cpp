@@ -1,5 +1,6 @@
 // <complex.h>, and libgcc's complex multiplication and division, by the host's own.
 #include "run/libc/library.h"
+#include "support/text.h"
 
 namespace dagcc::sim {
 
@@ -38,6 +39,11 @@ OfParts<double> multiplyDoubles __asm__("__muldc3"), divideDoubles __asm__("__di
 OfParts<Quad> multiplyQuads __asm__("__multc3"), divideQuads __asm__("__divtc3");
 
 }  // namespace host
+
+bool isComplexOfLongDouble(std::string_view name) {
+#define NAME(name) #name "l "
+  return listsWord(FOR_COMPLEX_FUNCTIONS(NAME, NAME, NAME), name);
+}
 
 void addComplex(Library& library) {
 #define ADD(name)                        \

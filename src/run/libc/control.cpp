@@ -5,61 +5,28 @@ namespace dagcc::sim {
 
 namespace {
 
-// What setjmp saves, including the callee-saved registers. It fits in the 272 bytes of glibc's
-// jmp_buf.
-struct JumpBuffer {
+// A jmp_buf is this, and then the processor's state. Both fit in the 272 bytes of glibc's.
+struct JumpHeader {
   static constexpr uint64_t kMark = 0x6a6d'705f'6275'6621;
-  static constexpr Operand kFirstInteger = 9, kFirstReal = kFirstFloat + 2;
 
-  std::array<uint64_t, 7> integers;
-  Address resumeAt;
-  Address stack;
-  std::array<uint64_t, 8> reals;
-  uint64_t depth;
   uint64_t mark;
   uint64_t savesMask;
   uint64_t blockedSignals;
 };
 
-int setJump(Process& p, JumpBuffer* buffer, int savesMask) {
-  *buffer = {.resumeAt = p.r[kReturnAddress],
-             .stack = p.r[kStackPointer],
-             .depth = p.depth(),
-             .mark = JumpBuffer::kMark,
-             .savesMask = savesMask != 0,
-             .blockedSignals = p.blockedSignals};
-  for (size_t i = 0; i < buffer->integers.size(); ++i) {
-    buffer->integers[i] = p.r[JumpBuffer::kFirstInteger + i];
-  }
-  for (size_t i = 0; i < buffer->reals.size(); ++i) {
-    buffer->reals[i] = p.scalar(JumpBuffer::kFirstReal + i);
-  }
+int setJump(Process& p, Pointer buffer, int savesMask) {
+  p.memory.store(buffer, JumpHeader{JumpHeader::kMark, savesMask != 0, p.blockedSignals});
+  p.processor.setJump(buffer + sizeof(JumpHeader));
   return 0;
 }
 
-int longJump(Process& p, const JumpBuffer* buffer, int value) {
-  if (buffer->mark != JumpBuffer::kMark) stop(Signal::Segment, "setjmp has not filled this buffer");
-  if (buffer->depth == 0 || buffer->depth > p.depth() || buffer->stack < p.r[kStackPointer]) {
-    stop(Signal::Segment, "the function that called setjmp has returned");
-  }
-  p.instructionAt(buffer->resumeAt);
-  if (buffer->savesMask != 0) p.blockSignals(buffer->blockedSignals);
-  p.clobberCallerSavedRegisters();
-  for (size_t i = 0; i < buffer->integers.size(); ++i) {
-    p.r[JumpBuffer::kFirstInteger + i] = buffer->integers[i];
-  }
-  for (size_t i = 0; i < buffer->reals.size(); ++i) {
-    p.setScalar(JumpBuffer::kFirstReal + i, buffer->reals[i]);
-  }
-  p.r[kStackPointer] = buffer->stack;
+int longJump(Process& p, Pointer buffer, int value) {
+  const auto header = p.memory.load<JumpHeader>(buffer);
+  if (header.mark != JumpHeader::kMark) stop(Signal::Segment, "setjmp has not filled this buffer");
+  if (header.savesMask != 0) p.blockSignals(header.blockedSignals);
   if (value == 0) value = 1;
-  if (buffer->depth == p.depth()) {
-    p.jumpTarget = buffer->resumeAt;
-    return value;
-  }
-  p.r[kResult] = value;
-  p.r[kReturnAddress] = buffer->resumeAt;
-  throw Unwind{static_cast<unsigned>(buffer->depth), buffer->resumeAt};
+  p.processor.longJump(buffer + sizeof(JumpHeader), value);
+  return value;
 }
 
 }  // namespace
@@ -68,11 +35,11 @@ void addControl(Library& library) {
   library.add("exit", [](Process& p, int status) { p.exit(status); });
   library.add("_exit _Exit", [](Process& p, int status) { p.exitAtOnce(status); });
   library.add("quick_exit", [](Process& p, int status) { p.quickExit(status); });
-  library.add("atexit", [](Process& p, Address handler) {
+  library.add("atexit", [](Process& p, Pointer handler) {
     p.exitHandlers.push_back(handler);
     return 0;
   });
-  library.add("at_quick_exit", [](Process& p, Address handler) {
+  library.add("at_quick_exit", [](Process& p, Pointer handler) {
     p.quickExitHandlers.push_back(handler);
     return 0;
   });
@@ -82,8 +49,8 @@ void addControl(Library& library) {
   });
 
   library.add("__sigsetjmp sigsetjmp", setJump);
-  library.add("setjmp", [](Process& p, JumpBuffer* buffer) { return setJump(p, buffer, 1); });
-  library.add("_setjmp", [](Process& p, JumpBuffer* buffer) { return setJump(p, buffer, 0); });
+  library.add("setjmp", [](Process& p, Pointer buffer) { return setJump(p, buffer, 1); });
+  library.add("_setjmp", [](Process& p, Pointer buffer) { return setJump(p, buffer, 0); });
   library.add("longjmp _longjmp siglongjmp __longjmp_chk", longJump);
 }
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
@@ -12,20 +13,18 @@ namespace {
 
 constexpr uint64_t kBufferBytes = 32768;
 
-// `struct dirent` has this layout on Sunway and on every 64-bit Linux, with an inode of 64 bits.
-static_assert(sizeof(dirent) == 280 && offsetof(dirent, d_name) == 19);
-
-Directory& directoryAt(Process& p, Address buffer) {
+Directory& directoryAt(Process& p, Pointer buffer) {
   const auto found = p.directories.find(buffer);
-  if (found == p.directories.end()) stop(Signal::Segment, "{:#x} is not an open directory", buffer);
+  if (found == p.directories.end())
+    stop(Signal::Segment, "{:#x} is not an open directory", buffer.address);
   return found->second;
 }
 
-Address openDirectory(Process& p, const char* path) {
+Pointer openDirectory(Process& p, const char* path) {
   Directory directory{{opendir(path), closedir}};
   if (!directory.host) return 0;
   // With room for a whole `struct dirent` at the last entry, since programs copy one.
-  const Address buffer = p.heap.allocate(kBufferBytes + sizeof(dirent));
+  const Pointer buffer = p.heap.allocate(kBufferBytes + sizeof(dirent));
   if (buffer == 0) {
     errno = ENOMEM;
     return 0;
@@ -34,13 +33,15 @@ Address openDirectory(Process& p, const char* path) {
   return buffer;
 }
 
-Address readDirectory(Process& p, Address buffer) {
+Pointer readDirectory(Process& p, Pointer buffer, std::string_view members) {
   Directory& directory = directoryAt(p, buffer);
   const dirent* found = readdir(directory.host.get());
   if (!found) return 0;
   if (directory.used + found->d_reclen > kBufferBytes) directory.used = 0;
-  const Address entry = buffer + directory.used;
-  p.memory.write(entry, {reinterpret_cast<const char*>(found), found->d_reclen});
+  const Pointer entry = buffer + directory.used;
+  const Struct fields(p.memory, entry, members);
+  fields.set(found->d_ino, found->d_off, found->d_reclen, found->d_type);
+  p.memory.writeString(fields.addressOf(4), found->d_name);
   directory.used += found->d_reclen;
   return entry;
 }
@@ -49,10 +50,13 @@ Address readDirectory(Process& p, Address buffer) {
 
 void addDirectories(Library& library) {
   library.add("opendir", openDirectory);
-  library.add("readdir readdir64", readDirectory);
+  library.add("readdir",
+              [](Process& p, Pointer buffer) { return readDirectory(p, buffer, "llhcc"); });
+  library.add("readdir64",
+              [](Process& p, Pointer buffer) { return readDirectory(p, buffer, "qqhcc"); });
   library.add("rewinddir",
-              [](Process& p, Address buffer) { rewinddir(directoryAt(p, buffer).host.get()); });
-  library.add("closedir", [](Process& p, Address buffer) {
+              [](Process& p, Pointer buffer) { rewinddir(directoryAt(p, buffer).host.get()); });
+  library.add("closedir", [](Process& p, Pointer buffer) {
     const int result = closedir(directoryAt(p, buffer).host.release());
     p.directories.erase(buffer);
     p.heap.release(buffer);

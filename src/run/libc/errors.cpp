@@ -1,8 +1,8 @@
-// Translates errno values between the host and Sunway.
+// Translates errno values between the host and the program.
 #include <algorithm>
 #include <cerrno>
 
-#include "run/libc/process.h"
+#include "run/libc/platform.h"
 
 namespace dagcc::sim {
 
@@ -112,14 +112,16 @@ constexpr ErrorNumber kErrors[] = {
 
 }  // namespace
 
-int toSunwayError(int hostError) {
+int toProgramError(const Platform& platform, int hostError) {
+  if (!platform.isSunway) return hostError;
   const auto* found = std::ranges::find(kErrors, hostError, &ErrorNumber::host);
   return found == std::end(kErrors) ? hostError : found->sunway;
 }
 
-int toHostError(int sunwayError) {
-  const auto* found = std::ranges::find(kErrors, sunwayError, &ErrorNumber::sunway);
-  return found == std::end(kErrors) ? sunwayError : found->host;
+int toHostError(const Platform& platform, int programError) {
+  if (!platform.isSunway) return programError;
+  const auto* found = std::ranges::find(kErrors, programError, &ErrorNumber::sunway);
+  return found == std::end(kErrors) ? programError : found->host;
 }
 
 }  // namespace dagcc::sim

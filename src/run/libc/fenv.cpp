@@ -1,5 +1,5 @@
-// <fenv.h>. Simulated arithmetic runs on the host's FPU, so the program uses the host's rounding
-// mode and exception flags, translated to Sunway's numbers.
+// <fenv.h>. The program's arithmetic runs on the host's FPU, so it uses the host's rounding mode
+// and exception flags, translated to the platform's numbers.
 #include <algorithm>
 #include <cfenv>
 
@@ -9,71 +9,94 @@ namespace dagcc::sim {
 
 namespace {
 
-// In the order of Sunway's numbers and bits for them.
-constexpr int kRoundingModes[] = {FE_TOWARDZERO, FE_DOWNWARD, FE_TONEAREST, FE_UPWARD};
+// The order of the exceptions' bits is the same everywhere.
 constexpr int kExceptions[] = {FE_INVALID, FE_DIVBYZERO, FE_OVERFLOW, FE_UNDERFLOW, FE_INEXACT};
-constexpr unsigned kFirstExceptionBit = 17;
-constexpr unsigned kRoundingShift = 58;  // Within a fenv_t.
 
-int toHost(uint64_t exceptions) {
+struct Encoding {
+  std::array<int, 4> roundingModes;  // The host's, in the order of the platform's.
+  unsigned modeShift;                // In a value such as FE_UPWARD.
+  unsigned savedModeShift;           // In a fenv_t.
+  unsigned firstExceptionBit;
+};
+constexpr Encoding kArm{{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}, 22, 22, 0};
+constexpr Encoding kSunway{{FE_TOWARDZERO, FE_DOWNWARD, FE_TONEAREST, FE_UPWARD}, 0, 58, 17};
+
+Encoding encodingOf(const Process& p) { return p.platform.armOrSunway(kArm, kSunway); }
+
+int toHost(const Process& p, uint64_t exceptions) {
   int flags = 0;
   for (size_t i = 0; i < std::size(kExceptions); ++i) {
-    if ((exceptions >> (kFirstExceptionBit + i) & 1) != 0) flags |= kExceptions[i];
+    if ((exceptions >> (encodingOf(p).firstExceptionBit + i) & 1) != 0) flags |= kExceptions[i];
   }
   return flags;
 }
 
-int testExceptions(int wanted) {
+int testExceptions(Process& p, int wanted) {
   int raised = 0;
   for (size_t i = 0; i < std::size(kExceptions); ++i) {
-    if (std::fetestexcept(kExceptions[i]) != 0) raised |= 1 << (kFirstExceptionBit + i);
+    if (std::fetestexcept(kExceptions[i]) != 0)
+      raised |= 1 << (encodingOf(p).firstExceptionBit + i);
   }
   return raised & wanted;
 }
 
-int setExceptions(const uint64_t* flags, int which) {
-  std::feclearexcept(toHost(which));
-  return std::feraiseexcept(toHost(*flags & which));
+int setExceptions(Process& p, uint64_t flags, int which) {
+  std::feclearexcept(toHost(p, which));
+  return std::feraiseexcept(toHost(p, flags & which));
 }
 
-int roundingMode() { return std::ranges::find(kRoundingModes, std::fegetround()) - kRoundingModes; }
-
-int setRoundingMode(unsigned mode) {
-  return mode < std::size(kRoundingModes) ? std::fesetround(kRoundingModes[mode]) : 1;
+uint64_t modeNumber(const Encoding& encoding) {
+  return std::ranges::find(encoding.roundingModes, std::fegetround()) -
+         encoding.roundingModes.begin();
 }
 
-int getEnvironment(uint64_t* environment) {
-  *environment = static_cast<uint64_t>(roundingMode()) << kRoundingShift | testExceptions(-1);
+int setRoundingMode(Process& p, unsigned mode) {
+  const Encoding encoding = encodingOf(p);
+  if ((mode & ~(3U << encoding.modeShift)) != 0) return 1;
+  return std::fesetround(encoding.roundingModes[mode >> encoding.modeShift]);
+}
+
+int getEnvironment(Process& p, Pointer to) {
+  const Encoding encoding = encodingOf(p);
+  p.memory.storeWord(to, modeNumber(encoding) << encoding.savedModeShift | testExceptions(p, -1));
   return 0;
 }
 
-int setEnvironment(Process& p, Address address) {
-  // FE_DFL_ENV is not a real pointer: it is the environment's value with the top bit set.
-  const uint64_t environment = address >> 63 != 0 ? address : p.memory.load<uint64_t>(address);
-  setExceptions(&environment, -1);
-  return setRoundingMode(environment >> kRoundingShift & 3);
+int setEnvironment(Process& p, Pointer from) {
+  // FE_DFL_ENV is not a real pointer.
+  if (from == p.platform.armOrSunway<Address>(UINT32_MAX, 0x8800'0000'0000'0000))
+    return std::fesetenv(FE_DFL_ENV);
+  const uint64_t environment = p.memory.loadWord(from);
+  const Encoding encoding = encodingOf(p);
+  setExceptions(p, environment, -1);
+  return std::fesetround(encoding.roundingModes[environment >> encoding.savedModeShift & 3]);
 }
 
 }  // namespace
 
 void addFenv(Library& library) {
-  library.add("fegetround", roundingMode);
+  library.add("fegetround",
+              [](Process& p) { return modeNumber(encodingOf(p)) << encodingOf(p).modeShift; });
   library.add("fesetround", setRoundingMode);
   library.add("fetestexcept", testExceptions);
-  library.add("feclearexcept", [](int which) { return std::feclearexcept(toHost(which)); });
-  library.add("feraiseexcept", [](int which) { return std::feraiseexcept(toHost(which)); });
-  library.add("fesetexceptflag", setExceptions);
-  library.add("fegetexceptflag", [](uint64_t* flags, int which) {
-    *flags = testExceptions(which);
+  library.add("feclearexcept",
+              [](Process& p, int which) { return std::feclearexcept(toHost(p, which)); });
+  library.add("feraiseexcept",
+              [](Process& p, int which) { return std::feraiseexcept(toHost(p, which)); });
+  library.add("fesetexceptflag", [](Process& p, Pointer flags, int which) {
+    return setExceptions(p, p.memory.loadWord(flags), which);
+  });
+  library.add("fegetexceptflag", [](Process& p, Pointer flags, int which) {
+    p.memory.storeWord(flags, testExceptions(p, which));
     return 0;
   });
   library.add("fegetenv", getEnvironment);
   library.add("fesetenv", setEnvironment);
-  library.add("feholdexcept", [](uint64_t* environment) {
-    getEnvironment(environment);
+  library.add("feholdexcept", [](Process& p, Pointer environment) {
+    getEnvironment(p, environment);
     return std::feclearexcept(FE_ALL_EXCEPT);
   });
-  library.add("feupdateenv", [](Process& p, Address environment) {
+  library.add("feupdateenv", [](Process& p, Pointer environment) {
     const int raised = std::fetestexcept(FE_ALL_EXCEPT);
     setEnvironment(p, environment);
     return std::feraiseexcept(raised);

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "run/sunway/memory.h"
+#include "run/libc/memory.h"
 
 namespace dagcc::sim {
 
@@ -48,21 +48,28 @@ class FormatReader {
     return rest_.starts_with('L') || rest_.starts_with("ll") || rest_.starts_with('q');
   }
 
-  // The size of an integer with the length modifier that comes next. 8 also stands for `double`
-  // and for wide characters.
-  unsigned size() {
+  // The length modifier that comes next.
+  struct Length {
+    unsigned bytes;  // Of an integer.
+    bool isLong;     // For `double` and for wide characters.
+  };
+  Length length(unsigned wordBytes) {
     const std::string_view modifier = takeAny("hlLqjzZt");
-    return modifier.empty() ? 4 : modifier == "hh" ? 1 : modifier == "h" ? 2 : 8;
+    if (modifier.empty()) return {4, false};
+    if (modifier[0] == 'h') return {modifier == "h" ? 2U : 1U, false};
+    const bool isWord =
+        modifier.size() == 1 && std::string_view("lzZt").find(modifier) != std::string_view::npos;
+    return {isWord ? wordBytes : 8, true};
+  }
+  // What has been read since `start` was the rest.
+  std::string_view since(std::string_view start) const {
+    return start.substr(0, start.size() - rest_.size());
   }
 
  private:
   static constexpr std::string_view kDigits = "0123456789";
   std::string_view rest_;
 };
-
-inline void storeInteger(const Memory& memory, Address address, uint64_t value, unsigned size) {
-  memory.write(address, {reinterpret_cast<const char*>(&value), size});
-}
 
 // The wide functions work on multibyte text. A character that the locale lacks becomes '?'.
 inline std::string toMultibyte(std::wstring_view wide) {
@@ -83,7 +90,7 @@ inline std::wstring toWide(const std::string& text) {
 }
 
 // Writes as much of `text` as leaves room for a null after it. False if that is not all.
-inline bool storeWide(const Memory& memory, Address to, uint64_t room, const std::wstring& text) {
+inline bool storeWide(const Memory& memory, Pointer to, uint64_t room, const std::wstring& text) {
   for (uint64_t i = 0; i <= text.size() && i < room; ++i) {
     memory.store(to + i * sizeof(wchar_t), i + 1 == room ? L'\0' : text[i]);
   }

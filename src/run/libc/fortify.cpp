@@ -6,7 +6,7 @@ namespace dagcc::sim {
 namespace {
 
 // Writes `text` and then nulls, `bytes` in all, and returns the end of the text.
-Address put(Process& p, Address to, std::string_view text, uint64_t bytes, uint64_t room) {
+Pointer put(Process& p, Pointer to, std::string_view text, uint64_t bytes, uint64_t room) {
   checkFits(bytes, room);
   p.memory.write(to, text);
   const uint64_t padding = bytes - text.size();
@@ -16,22 +16,22 @@ Address put(Process& p, Address to, std::string_view text, uint64_t bytes, uint6
 
 template <bool ReturnsEnd>
 void addCopies(Library& library, const std::array<std::string_view, 3>& names) {
-  library.add(names[0], [](Process& p, Address to, Address from, uint64_t bytes, uint64_t room) {
+  library.add(names[0], [](Process& p, Pointer to, Pointer from, uint64_t bytes, uint64_t room) {
     checkFits(bytes, room);
-    const Address end = put(p, to, p.memory.view(from, bytes), bytes, room);
+    p.memory.copy(to, from, bytes);
+    return ReturnsEnd ? to + bytes : to;
+  });
+  library.add(names[1], [](Process& p, Pointer to, const char* from, uint64_t room) {
+    const Pointer end = put(p, to, from, std::strlen(from) + 1, room);
     return ReturnsEnd ? end : to;
   });
-  library.add(names[1], [](Process& p, Address to, const char* from, uint64_t room) {
-    const Address end = put(p, to, from, std::strlen(from) + 1, room);
-    return ReturnsEnd ? end : to;
-  });
-  library.add(names[2], [](Process& p, Address to, Address from, uint64_t bytes, uint64_t room) {
-    const Address end = put(p, to, p.memory.string(from, bytes), bytes, room);
+  library.add(names[2], [](Process& p, Pointer to, Pointer from, uint64_t bytes, uint64_t room) {
+    const Pointer end = put(p, to, p.memory.string(from, bytes), bytes, room);
     return ReturnsEnd ? end : to;
   });
 }
 
-Address concatenate(Process& p, Address to, Address from, uint64_t limit, uint64_t room) {
+Pointer concatenate(Process& p, Pointer to, Pointer from, uint64_t limit, uint64_t room) {
   const uint64_t used = p.memory.string(to, room).size();
   const std::string_view text = p.memory.string(from, limit);
   put(p, to + used, text, text.size() + 1, room - used);
@@ -46,15 +46,14 @@ void checkFits(uint64_t bytes, uint64_t room) {
 }
 
 void addFortify(Library& library) {
-  library.addSymbol("__stack_chk_guard", {.variable = kStackGuard});
   library.add("__stack_chk_fail", [] { stop(Signal::Abort, "stack smashing detected"); });
   addCopies<false>(library, {"__memcpy_chk __memmove_chk", "__strcpy_chk", "__strncpy_chk"});
   addCopies<true>(library, {"__mempcpy_chk", "__stpcpy_chk", "__stpncpy_chk"});
   library.add("__strncat_chk", concatenate);
-  library.add("__strcat_chk", [](Process& p, Address to, Address from, uint64_t room) {
+  library.add("__strcat_chk", [](Process& p, Pointer to, Pointer from, uint64_t room) {
     return concatenate(p, to, from, UINT64_MAX, room);
   });
-  library.add("__memset_chk", [](Process& p, Address to, int byte, uint64_t bytes, uint64_t room) {
+  library.add("__memset_chk", [](Process& p, Pointer to, int byte, uint64_t bytes, uint64_t room) {
     checkFits(bytes, room);
     std::memset(p.memory.bytes(to, bytes, Access::Write), byte, bytes);
     return to;

@@ -8,45 +8,35 @@
 
 #include "run/libc/environment.h"
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-struct Variables {
-  Address optarg;
-  int optind;
-  int opterr;
-  int optopt;
-};
-static_assert(sizeof(Variables) <= kFirstFreeStatic - kOptionVariables);
-
-std::vector<option> longOptions(Process& p, Address table) {
-  struct Entry {
-    Address name;
-    int hasArgument;
-    Address flag;
-    int value;
-  };
+std::vector<option> longOptions(Process& p, Pointer table) {
   std::vector<option> options;
-  for (; table != 0 && p.memory.load<Address>(table) != 0; table += sizeof(Entry)) {
-    const auto entry = p.memory.load<Entry>(table);
-    char* flag = entry.flag == 0 ? nullptr : p.memory.bytes(entry.flag, sizeof(int), Access::Write);
-    options.push_back({p.memory.cString(entry.name), entry.hasArgument,
-                       reinterpret_cast<int*>(flag), entry.value});
+  for (; table != 0 && p.memory.loadPointer(table) != 0;
+       table += uint64_t{4} * p.memory.wordBytes) {
+    const Struct entry(p.memory, table, "lili");
+    const Pointer flag = p.memory.loadPointer(entry.addressOf(2));
+    char* hostFlag = flag == 0 ? nullptr : p.memory.bytes(flag, sizeof(int), Access::Write);
+    options.push_back({p.memory.cString(p.memory.loadPointer(table)),
+                       static_cast<int>(entry.get(1)), reinterpret_cast<int*>(hostFlag),
+                       static_cast<int>(entry.get(3))});
   }
   options.emplace_back();
   return options;
 }
 
-int nextOption(Process& p, int count, Address argv, const char* letters, Address table,
-               Address index) {
-  p.memory.bytes(argv, saturatingProduct(count, sizeof(Address)), Access::Read);
+int nextOption(Process& p, int count, Pointer argv, const char* letters, Pointer table,
+               Pointer index) {
+  const uint64_t word = p.memory.wordBytes;
+  p.memory.locate(argv, saturatingProduct(count, word), Access::Read);
   std::vector<char*> words;
   words.reserve(count + size_t{1});
-  for (int i = 0; i < count; ++i) {
-    words.push_back(const_cast<char*>(p.memory.cString(p.memory.load<Address>(argv + 8 * i))));
-  }
+  for (int i = 0; i < count; ++i)
+    words.push_back(const_cast<char*>(p.memory.cString(p.memory.loadPointer(argv + word * i))));
   words.push_back(nullptr);
 
   const ScopedEnvironment environment(p);  // For POSIXLY_CORRECT.
@@ -54,21 +44,23 @@ int nextOption(Process& p, int count, Address argv, const char* letters, Address
     optind = 0;  // Makes the host forget any earlier program's arguments.
     std::ignore = getopt(1, words.data(), letters);
   }
-  const auto given = p.memory.load<Variables>(kOptionVariables);
-  if (given.optind < 0 || given.optind > count) return -1;
-  optind = given.optind;
-  opterr = given.opterr;
+  const auto next = p.memory.load<int>(p.addressOf(kOptionIndex));
+  if (next < 0 || next > count) return -1;
+  optind = next;
+  opterr = p.memory.load<int>(p.addressOf(kOptionErrors));
   int found = -1;
   const int result = getopt_long(count, words.data(), letters,
                                  table == 0 ? nullptr : longOptions(p, table).data(), &found);
 
-  p.memory.store(kOptionVariables,
-                 Variables{optarg ? p.memory.addressOf(optarg) : 0, optind, opterr, optopt});
+  p.memory.storePointer(p.addressOf(kOptionArgument), optarg ? p.memory.addressOf(optarg) : 0);
+  p.memory.store(p.addressOf(kOptionIndex), optind);
+  p.memory.store(p.addressOf(kOptionLetter), optopt);
   if (index != 0 && found >= 0) p.memory.store(index, found);
   // The options are moved ahead of the other arguments.
   for (int i = 0; i < count; ++i) {
-    const Address word = p.memory.addressOf(words[i]);
-    if (p.memory.load<Address>(argv + 8 * i) != word) p.memory.store(argv + 8 * i, word);
+    const Pointer moved = p.memory.addressOf(words[i]);
+    if (p.memory.loadPointer(argv + word * i) != moved)
+      p.memory.storePointer(argv + word * i, moved);
   }
   return result;
 }
@@ -76,16 +68,12 @@ int nextOption(Process& p, int count, Address argv, const char* letters, Address
 }  // namespace
 
 void addGetopt(Library& library) {
-  library.addSymbol("optarg", {.variable = kOptionVariables + offsetof(Variables, optarg)});
-  library.addSymbol("optind", {.variable = kOptionVariables + offsetof(Variables, optind)});
-  library.addSymbol("opterr", {.variable = kOptionVariables + offsetof(Variables, opterr)});
-  library.addSymbol("optopt", {.variable = kOptionVariables + offsetof(Variables, optopt)});
   library.add("getopt_long", nextOption);
-  library.add("getopt", [](Process& p, int count, Address argv, const char* letters) {
+  library.add("getopt", [](Process& p, int count, Pointer argv, const char* letters) {
     return nextOption(p, count, argv, letters, 0, 0);
   });
   // A leading `+` asks it to stop at the first operand.
-  library.add("__posix_getopt", [](Process& p, int count, Address argv, const char* letters) {
+  library.add("__posix_getopt", [](Process& p, int count, Pointer argv, const char* letters) {
     const bool saysHow = *letters == '+' || *letters == '-';
     return nextOption(p, count, argv, fmt::format("{}{}", saysHow ? "" : "+", letters).c_str(), 0,
                       0);

@@ -2,25 +2,32 @@
 
 #include <algorithm>
 
-#include "run/sunway/signals.h"
+#include "run/libc/signals.h"
 #include "support/bits.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-constexpr uint64_t kLargestRequest = kHeapLimit - kCodeStart;
+constexpr uint64_t kLargestRequest = layout::kHeapLimit - layout::kCode;
+constexpr uint64_t kGapBeforeHeap = 1 << 20;
 constexpr uint64_t kGrowthStep = 16 * kPageSize;
 
 uint64_t headerKey(Address payload) { return payload * 0x9e37'79b9'7f4a'7c15; }
 
 }  // namespace
 
-Heap::Heap(Memory& memory, Address start)
-    : memory_(memory), start_(start + kGranule), top_(start_), mappedEnd_(start) {}
+Heap::Heap(Memory& memory, Address imageEnd)
+    : memory_(memory),
+      start_(alignUp(imageEnd, kGapBeforeHeap) + kGapBeforeHeap + kGranule),
+      top_(start_),
+      mappedEnd_(start_ - kGranule) {}
 
-Address Heap::allocate(uint64_t size, uint64_t alignment) {
-  if (size > kLargestRequest || alignment > kLargestRequest) return 0;
+Pointer Heap::allocate(uint64_t size, uint64_t alignment) {
+  // As in glibc, no block may be too large for a ptrdiff_t.
+  if (size > std::min(kLargestRequest, lowBits(8 * memory_.wordBytes - 1)) ||
+      alignment > kLargestRequest)
+    return 0;
   const uint64_t needed = std::max(alignUp(size + kHeaderSize, kGranule), 2 * kGranule);
   Address payload = 0;
   if (alignment > kGranule) {
@@ -40,16 +47,17 @@ Address Heap::allocate(uint64_t size, uint64_t alignment) {
   return payload;
 }
 
-Address Heap::allocateZeroed(uint64_t size) {
-  const Address untouched = mappedEnd_;
-  const Address payload = allocate(size);
-  if (payload != 0 && payload < untouched) {
-    std::memset(memory_.unchecked(payload), 0, std::min(size, untouched - payload));
+Pointer Heap::allocateZeroed(uint64_t size) {
+  const Address zeroFrom = untouched();
+  const Address payload = allocate(size).address;
+  if (payload != 0 && payload < zeroFrom) {
+    std::memset(memory_.unchecked(payload), 0, std::min(size, zeroFrom - payload));
   }
   return payload;
 }
 
-Address Heap::resize(Address payload, uint64_t size) {
+Pointer Heap::resize(Pointer old, uint64_t size) {
+  const Address payload = old.address;
   const uint64_t block = blockSize(payload);
   if (size <= block - kHeaderSize && size >= block / 4) return payload;
   if (size > block - kHeaderSize && size <= kLargestRequest && payload + block == top_) {
@@ -58,14 +66,15 @@ Address Heap::resize(Address payload, uint64_t size) {
     setBlockSize(payload, needed);
     return payload;
   }
-  const Address moved = allocate(size);
+  const Pointer moved = allocate(size);
   if (moved == 0) return 0;
-  memory_.write(moved, memory_.view(payload, std::min(size, block - kHeaderSize)));
+  memory_.copy(moved, payload, std::min(size, block - kHeaderSize));
   release(payload);
   return moved;
 }
 
-void Heap::release(Address payload) {
+void Heap::release(Pointer block) {
+  const Address payload = block.address;
   const uint64_t size = blockSize(payload);
   setBlockSize(payload, 0);
   if (size <= kLargestSmallBlock) {
@@ -79,7 +88,9 @@ uint64_t Heap::blockSize(Address payload) const {
   if (payload < start_ || payload >= mappedEnd_ || payload % kGranule != 0) {
     stop(Signal::Abort, "{:#x} did not come from malloc", payload);
   }
-  const uint64_t size = memory_.load<uint64_t>(payload - kHeaderSize) ^ headerKey(payload);
+  uint64_t size = 0;
+  std::memcpy(&size, memory_.unchecked(payload - kHeaderSize), kHeaderSize);
+  size ^= headerKey(payload);
   if (size == 0) stop(Signal::Abort, "{:#x} has been freed already", payload);
   if (size % kGranule != 0 || payload >= top_ || size > top_ - payload) {
     stop(Signal::Abort, "{:#x} did not come from malloc, or the block before it was overrun",
@@ -89,7 +100,8 @@ uint64_t Heap::blockSize(Address payload) const {
 }
 
 void Heap::setBlockSize(Address payload, uint64_t size) {
-  memory_.store(payload - kHeaderSize, size ^ headerKey(payload));
+  size ^= headerKey(payload);
+  std::memcpy(memory_.unchecked(payload - kHeaderSize), &size, kHeaderSize);
 }
 
 Address Heap::takeRange(uint64_t size) {
@@ -128,7 +140,7 @@ void Heap::forgetRange(Address start) {
 }
 
 bool Heap::raiseTop(uint64_t size) {
-  if (size > kHeapLimit - top_) return false;
+  if (size > memory_.origin + layout::kHeapLimit - top_) return false;
   if (top_ + size > mappedEnd_) {
     const Address end = alignUp(top_ + size, kGrowthStep);
     if (!memory_.permit(mappedEnd_, end - mappedEnd_, Access::Write)) return false;

@@ -12,24 +12,32 @@
 #include <set>
 #include <vector>
 
-#include "run/sunway/memory.h"
+#include "run/libc/memory.h"
 
 namespace dagcc::sim {
 
 class Heap {
  public:
-  Heap(Memory& memory, Address start);
+  static constexpr uint64_t kGranule = 16;
 
-  // These return 0 when there is no room.
-  Address allocate(uint64_t size, uint64_t alignment = kGranule);
-  Address allocateZeroed(uint64_t size);
-  Address resize(Address payload, uint64_t size);
+  Heap(Memory& memory, Address imageEnd);
+  virtual ~Heap() = default;
 
-  void release(Address payload);
-  uint64_t usableSize(Address payload) const { return blockSize(payload) - kHeaderSize; }
+  // These return null when there is no room.
+  virtual Pointer allocate(uint64_t size, uint64_t alignment = kGranule);
+  virtual Pointer allocateZeroed(uint64_t size);
+  virtual Pointer resize(Pointer old, uint64_t size);
+
+  virtual void release(Pointer block);
+  virtual uint64_t usableSize(Pointer block) { return blockSize(block.address) - kHeaderSize; }
+  // Says that the block is not the program's to free, and so is no leak.
+  virtual void keep(Pointer /*block*/) {}
+
+ protected:
+  // Memory from here on has never been used, and so is zero.
+  Address untouched() const { return mappedEnd_; }
 
  private:
-  static constexpr uint64_t kGranule = 16;
   static constexpr uint64_t kHeaderSize = 8;
   static constexpr uint64_t kLargestSmallBlock = 1024;
 

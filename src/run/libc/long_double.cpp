@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "run/libc/library.h"
+#include "support/text.h"
 
 namespace dagcc::sim {
 
@@ -103,7 +104,7 @@ Real nextToward(Real from, Quad to) {
 }
 
 template <class Char>
-Quad parse(Process& p, const Char* text, Address endPointer) {
+Quad parse(Process& p, const Char* text, Pointer endPointer) {
   std::string narrow;
   for (const Char* c = text; *c > 0 && *c < 0x7f && (*c != ',' && *c != ';'); ++c) {
     if (std::isspace(*c) && !narrow.empty() && !std::isspace(narrow.back())) break;
@@ -112,11 +113,28 @@ Quad parse(Process& p, const Char* text, Address endPointer) {
   char* end = nullptr;
   const Quad value = parseQuad(narrow.c_str(), &end);
   if (endPointer != 0)
-    p.memory.store(endPointer, p.memory.addressOf(text + (end - narrow.c_str())));
+    p.memory.storePointer(endPointer, p.memory.addressOf(text + (end - narrow.c_str())));
   return value;
 }
 
 }  // namespace
+
+std::string_view doubleFormOf(std::string_view name) {
+  constexpr std::pair<std::string_view, std::string_view> kIrregular[] = {
+      {"strtold", "strtod"},
+      {"wcstold", "wcstod"},
+      {"nexttoward", "nextafter"},
+      {"nexttowardl", "nextafter"}};
+#define NAME(name) #name "l "
+#define NAME_OF_OTHER(Result, name, ...) NAME(name)
+  constexpr std::string_view kRegular = FOR_UNARY(NAME) FOR_BINARY(NAME) FOR_OTHERS(
+      NAME_OF_OTHER) "ilogbl lgammal __fpclassifyl __isnanl __isinfl __finitel __signbitl";
+  for (const auto& [own, plain] : kIrregular) {
+    if (name == own) return plain;
+  }
+  const bool hasSuffix = listsWord(kRegular, name) || isComplexOfLongDouble(name);
+  return hasSuffix ? name.substr(0, name.size() - 1) : name;
+}
 
 void addLongDouble(Library& library) {
   addArithmetic(library);
@@ -134,7 +152,7 @@ void addLongDouble(Library& library) {
   library.add("lgammal", [](Process& p, Quad x) {
     int sign = 0;
     const Quad result = quad::logGamma(x, &sign);
-    p.memory.store(kSignOfGamma, sign);
+    p.memory.store(p.addressOf(kSignOfGamma), sign);
     return result;
   });
   library.add("__fpclassifyl", [](Quad x) { return __builtin_fpclassify(0, 1, 4, 3, 2, x); });

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "run/libc/library.h"
-#include "run/sunway/isa/floating.h"
+#include "run/libc/nan.h"
 
 namespace dagcc::sim {
 
@@ -13,17 +13,19 @@ namespace {
 // Calls a function of one or two floating-point arguments, and makes the sign of a new NaN
 // independent of the host.
 template <class Real, class... Parameters>
-Result invokeNumeric(Process& p, Library::AnyFunction function) {
+Result invokeNumeric(Process& p, AnyFunction function) {
   const Result result = Library::invoke<Real, Parameters...>(p, function);
   const Real first = readParameter<Real>(p, 0);
   const Real last = readParameter<Real>(p, sizeof...(Parameters) - 1);
-  return toResult(p, withPositiveNan(fromRegister<Real>(result.real), first, last));
+  return toResult(
+      p, withPositiveNan(std::bit_cast<Real>(static_cast<BitsOf<Real>>(result.first.bits)), first,
+                         last));
 }
 
 template <class Real, class... Parameters>
 void addNumeric(Library& library, std::string_view names, Real (*function)(Parameters...)) {
   library.addRoutine(names, invokeNumeric<Real, Parameters...>,
-                     reinterpret_cast<Library::AnyFunction>(function));
+                     reinterpret_cast<AnyFunction>(function));
 }
 
 template <class OfDoubles, class OfFloats>
@@ -61,7 +63,7 @@ template <class Real>
 Real logGamma(Process& p, Real x) {
   int sign = 0;
   const Real result = sizeof(Real) == sizeof(float) ? lgammaf_r(x, &sign) : lgamma_r(x, &sign);
-  p.memory.store(kSignOfGamma, sign);
+  p.memory.store(p.addressOf(kSignOfGamma), sign);
   return result;
 }
 
@@ -72,7 +74,7 @@ int exponentOf(Real x) {
   return x == 0 ? -INT_MAX : std::isnan(x) ? INT_MAX : exponent;
 }
 
-// In the order of Sunway's numbers for them.
+// In the order of the program's numbers for them.
 constexpr int kClasses[] = {FP_NAN, FP_INFINITE, FP_ZERO, FP_SUBNORMAL, FP_NORMAL};
 
 template <class Real>
@@ -119,9 +121,10 @@ void addMath(Library& library) {
   library.add("nanf", ::nanf);
   library.add("jn", ::jn);
   library.add("yn", ::yn);
+  // Where `long double` is wider than `double`, long_double.cpp replaces this one.
+  library.add("nexttowardf", [](float from, double to) { return std::nexttoward(from, to); });
   library.add("lgamma", logGamma<double>);
   library.add("lgammaf", logGamma<float>);
-  library.addSymbol("signgam", {.variable = kSignOfGamma});
 
   addClassifiers<double>(
       library, {"__fpclassify", "__isnan isnan", "__isinf isinf", "__finite finite", "__signbit"});

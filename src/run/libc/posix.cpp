@@ -11,47 +11,51 @@
 
 #include "run/libc/environment.h"
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-// Sunway's `struct stat`.
-struct Status {
-  uint64_t device;
-  uint64_t inode;
-  uint64_t specialDevice;
-  int64_t size;
-  int64_t blocks;  // Of `struct stat64`; the other has only the low half here.
-  uint32_t mode;
-  uint32_t user;
-  uint32_t group;
-  uint32_t blockSize;
-  uint32_t links;
-  std::array<timespec, 3> times;
-  std::array<uint64_t, 3> reserved;
-};
-
-template <class File>
-int getStatus(int (*ask)(File, struct stat*), File file, Status* to) {
-  struct stat host{};
-  if (ask(file, &host) != 0) return -1;
-  *to = {.device = host.st_dev,
-         .inode = host.st_ino,
-         .specialDevice = host.st_rdev,
-         .size = host.st_size,
-         .blocks = host.st_blocks,
-         .mode = host.st_mode,
-         .user = host.st_uid,
-         .group = host.st_gid,
-         .blockSize = static_cast<uint32_t>(host.st_blksize),
-         .links = static_cast<uint32_t>(host.st_nlink),
-         .times = {host.st_atim, host.st_mtim, host.st_ctim}};
+// ARM's `struct stat64` has wider members than its `struct stat`. On Sunway the two differ only in
+// whether the upper half of the count of blocks is padding.
+template <bool IsWide, class File>
+int getStatus(Process& p, int (*ask)(File, struct stat*), File file, Pointer to) {
+  struct stat s{};
+  if (ask(file, &s) != 0) return -1;
+  const std::string_view onArm = IsWide ? "qiiiiiiqiqlqllllllq" : "qiliiiiqillllllllll";
+  const Struct status(p.memory, to,
+                      p.platform.armOrSunway<std::string_view>(onArm, "qqqqqiiiiillllll"));
+  const auto setWithTimes = [&](auto... first) {
+    status.set(first..., s.st_atim.tv_sec, s.st_atim.tv_nsec, s.st_mtim.tv_sec, s.st_mtim.tv_nsec,
+               s.st_ctim.tv_sec, s.st_ctim.tv_nsec);
+  };
+  if (p.platform.isSunway) {
+    setWithTimes(s.st_dev, s.st_ino, s.st_rdev, s.st_size, s.st_blocks, s.st_mode, s.st_uid,
+                 s.st_gid, s.st_blksize, s.st_nlink);
+    return 0;
+  }
+  setWithTimes(s.st_dev, 0, s.st_ino, s.st_mode, s.st_nlink, s.st_uid, s.st_gid, s.st_rdev, 0,
+               s.st_size, s.st_blksize, s.st_blocks);
+  if (IsWide) p.memory.store(status.addressOf(onArm.size() - 1), s.st_ino);
   return 0;
 }
 
+template <bool IsWide>
+void addStatus(Library& library, const std::array<std::string_view, 3>& names) {
+  library.add(names[0], [](Process& p, const char* path, Pointer to) {
+    return getStatus<IsWide>(p, stat, path, to);
+  });
+  library.add(names[1], [](Process& p, const char* path, Pointer to) {
+    return getStatus<IsWide>(p, lstat, path, to);
+  });
+  library.add(names[2], [](Process& p, int fd, Pointer to) {
+    return getStatus<IsWide>(p, fstat, p.streams.hostDescriptor(fd), to);
+  });
+}
+
 // Copies a path to `to` or, if that is null, to memory from malloc.
-Address returnPath(Process& p, const char* path, Address to) {
+Pointer returnPath(Process& p, const char* path, Pointer to) {
   if (!path) return 0;
   if (to == 0) to = p.heap.allocate(std::strlen(path) + 1);
   if (to != 0) p.memory.writeString(to, path);
@@ -64,17 +68,13 @@ int fail() {
   return -1;
 }
 
-int64_t configuration(int name) {
+int64_t configuration(Process& p, int name) {
   constexpr int kClockTicks = 2, kPageBytes = 30, kProcessors = 84;
   if (name == kPageBytes) return kPageSize;
-  return name == kClockTicks ? kTicksPerSecond : name == kProcessors ? 1 : fail<EINVAL>();
+  return name == kClockTicks ? p.platform.ticksPerSecond : name == kProcessors ? 1 : fail<EINVAL>();
 }
 
 void addPaths(Library& library) {
-  library.add("stat stat64",
-              [](const char* path, Status* to) { return getStatus(stat, path, to); });
-  library.add("lstat lstat64",
-              [](const char* path, Status* to) { return getStatus(lstat, path, to); });
   library.add("unlink", unlink);
   library.add("access", access);
   library.add("chmod", chmod);
@@ -82,35 +82,36 @@ void addPaths(Library& library) {
   library.add("rmdir", rmdir);
   library.add("chdir", chdir);
   library.add("umask", umask);
-  library.add("utime", [](Process& p, const char* path, Address times) {
-    const utimbuf given = times == 0 ? utimbuf{} : p.memory.load<utimbuf>(times);
-    return utime(path, times == 0 ? nullptr : &given);
+  library.add("utime", [](Process& p, const char* path, Pointer times) {
+    if (times == 0) return utime(path, nullptr);
+    const Struct given(p.memory, times, "ll");
+    const utimbuf host{given.get(0), given.get(1)};
+    return utime(path, &host);
   });
-  library.add("utimes", [](Process& p, const char* path, Address times) {
-    using Times = std::array<timeval, 2>;
-    return utimes(path, times == 0 ? nullptr : p.memory.load<Times>(times).data());
+  library.add("utimes", [](Process& p, const char* path, Pointer times) {
+    if (times == 0) return utimes(path, nullptr);
+    const Struct given(p.memory, times, "llll");
+    const timeval host[] = {{given.get(0), given.get(1)}, {given.get(2), given.get(3)}};
+    return utimes(path, host);
   });
   library.add("symlink", symlink);
   library.add("readlink",
               [](const char* path, Buffer to) { return readlink(path, to.data(), to.size()); });
-  library.add("getcwd", [](Process& p, Address to, uint64_t room) {
+  library.add("getcwd", [](Process& p, Pointer to, uint64_t room) {
     char path[PATH_MAX];
     return returnPath(p, getcwd(path, to == 0 ? sizeof path : std::min(room, sizeof path)), to);
   });
-  library.add("realpath", [](Process& p, const char* given, Address to) {
+  library.add("realpath", [](Process& p, const char* given, Pointer to) {
     char path[PATH_MAX];
     return returnPath(p, realpath(given, path), to);
   });
-  library.add("mkstemp mkstemp64", [](Process& p, Address pattern) {
+  library.add("mkstemp mkstemp64", [](Process& p, Pointer pattern) {
     const uint64_t size = p.memory.string(pattern).size() + 1;
     return p.streams.adoptDescriptor(mkstemp(p.memory.bytes(pattern, size, Access::Write)));
   });
 }
 
 void addDescriptors(Library& library) {
-  library.add("fstat fstat64", [](Process& p, int fd, Status* to) {
-    return getStatus(fstat, p.streams.hostDescriptor(fd), to);
-  });
   library.add("isatty", [](Process& p, int fd) { return isatty(p.streams.hostDescriptor(fd)); });
   library.add("fchmod", [](Process& p, int fd, unsigned mode) {
     return fchmod(p.streams.hostDescriptor(fd), mode);
@@ -140,17 +141,17 @@ void addDescriptors(Library& library) {
   });
 }
 
-// `system` and `popen` work, but the simulated process cannot fork or exec.
+// `system` and `popen` work, but the program cannot fork or exec.
 void addProcesses(Library& library) {
   library.add("getpid", getpid);
   library.add("getuid", getuid);
   library.add("geteuid", geteuid);
   // There is no user database, no terminal to control and no dynamic linker.
-  library.add("getpwuid dlopen dlsym", [] { return Address{0}; });
+  library.add("getpwuid dlopen dlsym", [] { return Pointer{0}; });
   library.add("dlerror", [] { return "the simulator loads no shared libraries"; });
   library.add("dlclose", fail<EINVAL>);
   library.add("ioctl", fail<ENOTTY>);
-  library.add("system", [](Process& p, Address command) {
+  library.add("system", [](Process& p, Pointer command) {
     const ScopedEnvironment environment(p);
     return std::system(command == 0 ? nullptr : p.memory.cString(command));
   });
@@ -158,7 +159,7 @@ void addProcesses(Library& library) {
     const ScopedEnvironment environment(p);
     return popen(command, mode);
   });
-  library.add("pclose", [](Process& p, Address stream) { return p.streams.close(stream, pclose); });
+  library.add("pclose", [](Process& p, Pointer stream) { return p.streams.close(stream, pclose); });
   library.add("fork execv execvp", fail<ENOSYS>);
   library.add("wait waitpid", fail<ECHILD>);
   library.add("alarm", [](unsigned seconds) {
@@ -172,6 +173,8 @@ void addProcesses(Library& library) {
 }  // namespace
 
 void addPosix(Library& library) {
+  addStatus<false>(library, {"stat", "lstat", "fstat"});
+  addStatus<true>(library, {"stat64", "lstat64", "fstat64"});
   addPaths(library);
   addDescriptors(library);
   addProcesses(library);

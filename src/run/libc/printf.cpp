@@ -16,7 +16,8 @@ namespace {
 class Printer {
  public:
   Printer(Process& process, std::string_view format, const Arguments& arguments)
-      : memory_(process.memory),
+      : process_(process),
+        memory_(process.memory),
         format_(format),
         arguments_(arguments),
         hasLongDouble_(!process.longDoubleIsDouble) {}
@@ -24,23 +25,28 @@ class Printer {
   std::string run() {
     while (!format_.atEnd()) {
       text_ += format_.takePlainText();
-      const std::string_view start = format_.rest();
-      // An unknown conversion is printed unchanged.
-      if (format_.accept('%') && !convert()) {
-        text_ += start.substr(0, start.size() - format_.rest().size());
-      }
+      start_ = format_.rest();
+      if (!format_.accept('%') || convert()) continue;
+      process_.processor.undefinedBehaviour(fmt::format(
+          "'{}' is not a conversion; write %% for a percent sign", format_.since(start_)));
+      text_ += format_.since(start_);
     }
     return std::move(text_);
   }
 
   bool forbidsCount = false;
+  std::vector<std::pair<Pointer, uint64_t>> sources;  // The strings that were printed.
 
  private:
   unsigned argumentAt(std::optional<unsigned> position) { return position ? *position : next_++; }
 
+  Scalar argument(std::optional<unsigned> position, ScalarType type) {
+    return arguments_.get(argumentAt(position), {type, format_.since(start_)});
+  }
+
   int amount() {
     if (!format_.accept('*')) return format_.number();
-    return static_cast<int>(arguments_.integer(argumentAt(format_.position())));
+    return static_cast<int>(argument(format_.position(), kTypeOf<int>).bits);
   }
 
   bool convert() {
@@ -49,31 +55,34 @@ class Printer {
     width_ = amount();
     precision_ = format_.accept('.') ? amount() : -1;
     const bool isLongDouble = hasLongDouble_ && format_.atLongDouble();
-    const unsigned size = format_.size();
+    const auto [size, isLong] = format_.length(memory_.wordBytes);
     const char letter = format_.takeLetter();
     const auto isOneOf = [&](std::string_view set) { return set.find(letter) != set.npos; };
-    const auto integer = [&] { return arguments_.integer(argumentAt(position)); };
+    const auto integer = [&](unsigned bytes) {
+      return argument(position, {ScalarType::Integer, std::max(bytes, 4U)}).bits;
+    };
+    const auto pointer = [&] { return argument(position, {ScalarType::Pointer}).pointer(); };
 
     if (isOneOf("di")) {
-      number("l", letter, signExtend(integer(), 8 * size));
+      number("l", letter, signExtend(integer(size), 8 * size));
     } else if (isOneOf("ouxXbB")) {
-      number("l", letter, truncateTo(integer(), 8 * size));
+      number("l", letter, truncateTo(integer(size), 8 * size));
     } else if (isOneOf("eEfFgGaA") && isLongDouble) {
-      longDouble(letter, memory_.load<Quad>(integer()));
+      longDouble(letter, memory_.load<Quad>(pointer()));
     } else if (isOneOf("eEfFgGaA")) {
-      number("", letter, fromRegister<double>(arguments_.real(argumentAt(position))));
+      number("", letter, std::bit_cast<double>(argument(position, kTypeOf<double>).bits));
     } else if (isOneOf("sS")) {
-      string(integer(), size == 8 || letter == 'S');
+      string(pointer(), isLong || letter == 'S');
     } else if (isOneOf("cC")) {
-      const auto c = static_cast<wchar_t>(integer());
-      pad(size == 8 || letter == 'C' ? toMultibyte({&c, 1}) : std::string(1, static_cast<char>(c)));
+      const auto c = static_cast<wchar_t>(integer(sizeof(int)));
+      pad(isLong || letter == 'C' ? toMultibyte({&c, 1}) : std::string(1, static_cast<char>(c)));
     } else if (letter == 'p') {
-      number("", letter, std::bit_cast<void*>(integer()));
+      number("", letter, std::bit_cast<void*>(pointer().address));
     } else if (letter == 'n') {
       if (forbidsCount) stop(Signal::Abort, "%n in writable segment detected");
-      storeInteger(memory_, integer(), text_.size(), size);
+      memory_.storeInteger(pointer(), text_.size(), size);
     } else if (letter == 'm') {
-      pad(std::strerror(toHostError(memory_.load<int>(kErrno))));
+      pad(std::strerror(process_.lastError()));
     } else if (letter == '%') {
       text_ += '%';
     } else {
@@ -133,10 +142,17 @@ class Printer {
     pad(field);
   }
 
-  void string(Address address, bool isWide) {
+  void string(Pointer address, bool isWide) {
     const uint64_t limit = precision_ < 0 ? UINT64_MAX : precision_;
-    if (address == 0) return pad(limit >= 6 ? "(null)" : "");
-    if (!isWide) return pad(memory_.string(address, limit));
+    if (address == 0) {
+      process_.processor.undefinedBehaviour("the argument for '%s' is a null pointer");
+      return pad(limit >= 6 ? "(null)" : "");
+    }
+    if (!isWide) {
+      const std::string_view text = memory_.string(address, limit);
+      sources.emplace_back(address, text.size());
+      return pad(text);
+    }
     std::string text;
     for (const wchar_t c : wideString(memory_, address, limit)) {
       const std::string bytes = toMultibyte({&c, 1});
@@ -154,6 +170,7 @@ class Printer {
     text_.append(isLeftAligned ? blanks : 0, ' ');
   }
 
+  Process& process_;
   const Memory& memory_;
   FormatReader format_;
   const Arguments& arguments_;
@@ -161,6 +178,7 @@ class Printer {
   unsigned next_ = 0;
   std::string text_;
   // Of the conversion being made.
+  std::string_view start_;  // The format, from its `%` on.
   std::string_view flags_;
   int width_ = 0;
   int precision_ = -1;
@@ -189,19 +207,23 @@ struct Family {
     const std::string text = Printer(p, format, list).run();
     return static_cast<int>(write(p.streams.hostDescriptor(descriptor), text.data(), text.size()));
   }
-  static int toBuffer(Process& p, Address to, uint64_t room, const char* format, List list) {
-    const std::string text = Printer(p, format, list).run();
+  static int toBuffer(Process& p, Pointer to, uint64_t room, const char* format, List list) {
+    Printer printer(p, format, list);
+    const std::string text = printer.run();
+    for (const auto& [source, bytes] : printer.sources)
+      checkDisjoint(p, to, std::min(room, text.size() + 1), source, bytes);
     if (room > 0) p.memory.writeString(to, std::string_view(text).substr(0, room - 1));
     return lengthOf(text);
   }
-  static int toString(Process& p, Address to, const char* format, List list) {
+  static int toString(Process& p, Pointer to, const char* format, List list) {
     return toBuffer(p, to, UINT64_MAX, format, list);
   }
-  static int toHeap(Process& p, Address* result, const char* format, List list) {
+  static int toHeap(Process& p, Pointer result, const char* format, List list) {
     const std::string text = Printer(p, format, list).run();
-    *result = p.heap.allocate(text.size() + 1);
-    if (*result == 0) return -1;
-    p.memory.writeString(*result, text);
+    const Pointer block = p.heap.allocate(text.size() + 1);
+    p.memory.storePointer(result, block);
+    if (block == 0) return -1;
+    p.memory.writeString(block, text);
     return lengthOf(text);
   }
 
@@ -212,7 +234,7 @@ struct Family {
   static int wideToOutput(Process& p, const wchar_t* format, List list) {
     return wideToStream(p, p.standardStream(kStandardOutput), format, list);
   }
-  static int wideToBuffer(Process& p, Address to, uint64_t room, const wchar_t* format, List list) {
+  static int wideToBuffer(Process& p, Pointer to, uint64_t room, const wchar_t* format, List list) {
     const std::wstring text = toWide(Printer(p, toMultibyte(format), list).run());
     return storeWide(p.memory, to, room, text) ? static_cast<int>(text.size()) : -1;
   }
@@ -247,14 +269,14 @@ struct Fortified {
     });
     library.add(names[1], [](Process& p, std::FILE* file, int isStrict, const char* format,
                              List list) { return emit(file, print(p, isStrict, format, list)); });
-    library.add(names[2], [](Process& p, Address to, int isStrict, uint64_t size,
+    library.add(names[2], [](Process& p, Pointer to, int isStrict, uint64_t size,
                              const char* format, List list) {
       const std::string text = print(p, isStrict, format, list);
       checkFits(text.size() + 1, size);
       p.memory.writeString(to, text);
       return lengthOf(text);
     });
-    library.add(names[3], [](Process& p, Address to, uint64_t room, int isStrict, uint64_t size,
+    library.add(names[3], [](Process& p, Pointer to, uint64_t room, int isStrict, uint64_t size,
                              const char* format, List list) {
       checkFits(room, size);
       const std::string text = print(p, isStrict, format, list);

@@ -13,24 +13,25 @@
 
 namespace dagcc::sim {
 
-namespace {
-
-constexpr uint64_t kGapBeforeHeap = 1 << 20;
-constexpr uint64_t kStackAlignment = 32;
-
-}  // namespace
-
-Process::Process(const Program& linked, const Library& routines, const RunOptions& options)
-    : Machine(linked, options.statistics),
-      library(routines),
-      heap(memory, alignUp(linked.end, kGapBeforeHeap) + kGapBeforeHeap),
-      streams(options),
-      arguments(options.arguments),
+Process::Process(const Platform& platform, Processor& processor, Memory& memory, Heap& heap,
+                 const RunOptions& options)
+    : platform(platform),
+      processor(processor),
+      memory(memory),
+      heap(heap),
+      streams(options, memory.origin),
+      longDoubleIsDouble(platform.longDoubleIsDouble),
+      breakEnd(memory.origin + layout::kBreak),
+      mappingsEnd(memory.origin + layout::kMappings),
+      argumentCount_(static_cast<int>(options.arguments.size())),
       hostsPipeHandler_(std::signal(SIGPIPE, SIG_DFL)) {
-  if (!memory.permit(kLibraryData, kPageSize, Access::Write)) fault("the host has no memory left");
-  memory.store(kStandardInput,
-               std::array{Streams::handle(0), Streams::handle(1), Streams::handle(2)});
-  memory.store(kOptionVariables + sizeof(Address), std::array{1, 1});  // optind and opterr
+  if (!memory.permit(memory.origin + layout::kLibraryData, kPageSize, Access::Write) ||
+      !memory.permit(memory.origin + layout::kStackBottom, layout::kStackTop - layout::kStackBottom,
+                     Access::Write))
+    fault("the host has no memory left");
+  defineVariables();
+  pushVectors(options.arguments);
+  if (options.hasVirtualClock) virtualTime_ = 0;
   if (hostsPipeHandler_ == SIG_IGN) {  // An ignored signal is inherited.
     std::signal(SIGPIPE, SIG_IGN);
     signalActions[kBrokenPipe].handler = kIgnoreSignal;
@@ -50,55 +51,67 @@ Process::~Process() {
   }
 }
 
-// Lays out argc, argv and envp as the kernel does, and returns the address of argc. The stack
-// starts at the same place whatever their size, so that statistics repeat from run to run.
-Address Process::pushVectors() {
-  constexpr uint64_t kRoom = 4 << 20;
-  std::vector<uint64_t> words = {arguments.size()};
-  Address text = kStackTop;
-  const auto push = [&](std::string_view string) {
+void Process::defineVariables() {
+  memory.declare(addressOf(kErrno).address, kErrno.bytes, "'errno'");
+  for (const Variable& variable : kNamedVariables) {
+    memory.declare(addressOf(variable).address,
+                   variable.bytes != 0 ? variable.bytes : memory.wordBytes,
+                   "a variable of the C library");
+  }
+  memory.storePointer(addressOf(kStandardInput), streams.handle(STDIN_FILENO));
+  memory.storePointer(addressOf(kStandardOutput), streams.handle(STDOUT_FILENO));
+  memory.storePointer(addressOf(kStandardError), streams.handle(STDERR_FILENO));
+  memory.store(addressOf(kOptionIndex), 1);
+  memory.store(addressOf(kOptionErrors), 1);
+  memory.storeWord(addressOf(kStackGuard), 0x5ca1'ab1e'c0ff'ee00);  // Fixed, so that runs repeat.
+}
+
+// Lays out argc, argv and envp as the kernel does. The stack starts at the same place whatever
+// their size, so that statistics repeat from run to run.
+void Process::pushVectors(std::span<const std::string> arguments) {
+  constexpr uint64_t kRoom = 4 << 20, kStackAlignment = 32;
+  const Address top = memory.origin + layout::kStackTop;
+  const uint64_t word = memory.wordBytes;
+  Address text = top;
+  const auto push = [&](std::string_view string, std::string_view what) {
     text -= string.size() + 1;
-    memory.writeString(text, string);
-    words.push_back(text);
+    const Pointer copy = memory.declare(text, string.size() + 1, what);
+    memory.writeString(copy, string);
+    return copy;
   };
-  for (const std::string& argument : arguments) push(argument);
-  words.push_back(0);
-  for (char** entry = environ; *entry; ++entry) push(*entry);
-  words.push_back(0);
-  const Address start =
-      std::min(kStackTop - kRoom, (text - 8 * words.size()) & ~(kStackAlignment - 1));
-  memory.write(start, {reinterpret_cast<const char*>(words.data()), 8 * words.size()});
-  return start;
+  std::vector<Pointer> argv, envp;
+  for (const std::string& argument : arguments)
+    argv.push_back(push(argument, "a string of 'argv'"));
+  for (char** entry = environ; *entry; ++entry)
+    envp.push_back(push(*entry, "an environment variable"));
+
+  const uint64_t words = 3 + argv.size() + envp.size();
+  initialStack = std::min(top - kRoom, (text - word * words) & ~(kStackAlignment - 1));
+  Address next = initialStack;
+  const auto pushArray = [&](const std::vector<Pointer>& items, uint64_t count,
+                             std::string_view what) {
+    const Pointer array =
+        memory.declare(std::exchange(next, next + word * count), word * count, what);
+    for (size_t i = 0; i < items.size(); ++i) memory.storePointer(array + word * i, items[i]);
+    return array;
+  };
+  pushArray({arguments.size()}, 1, "'argc'");
+  argumentVector_ = pushArray(argv, argv.size() + 1, "the array 'argv'");
+  memory.storePointer(addressOf(kEnvironment),
+                      pushArray(envp, envp.size() + 1, "the array 'environ'"));
 }
 
-void Process::start() {
-  r[kStackPointer] = pushVectors();
-  const Address argv = r[kStackPointer] + 8;
-  const Address envp = argv + 8 * (arguments.size() + 1);
-  memory.store(kEnvironment, envp);
-  memory.store(kStackGuard, uint64_t{0x5ca1'ab1e'c0ff'ee00});  // Fixed, so that runs repeat.
-  if (program.threadImage.size != 0) threadPointer = allocateThreadLocals();
-  if (!program.entryIsMain) {
-    run(program.entry);
-    stop(Signal::Segment, "'_start' has nowhere to return to");
-  }
-  for (const Address constructor : program.constructors) {
-    callBack(constructor, {arguments.size(), argv, envp});
-  }
+void Process::start(const EntryPoints& program) {
+  const Pointer envp = memory.loadPointer(addressOf(kEnvironment));
+  for (const Pointer constructor : program.constructors)
+    callBack(constructor, {argumentCount_, argumentVector_, envp});
   exitHandlers.insert(exitHandlers.begin(), program.destructors.begin(), program.destructors.end());
-  exit(static_cast<int>(callBack(program.entry, {arguments.size(), argv, envp})));
-}
-
-Address Process::allocateThreadLocals() {
-  const auto [start, size, alignment] = program.threadImage;
-  const Address block = heap.allocate(alignment + size, alignment);
-  if (block != 0) memory.write(block + alignment, memory.view(start, size));
-  return block;
+  exit(ask(program.main, {argumentCount_, argumentVector_, envp}));
 }
 
 void Process::runExitHandlers() {
   while (!exitHandlers.empty()) {
-    const Address handler = exitHandlers.back();
+    const Pointer handler = exitHandlers.back();
     exitHandlers.pop_back();
     callBack(handler);
   }
@@ -120,70 +133,40 @@ void Process::exitAtOnce(int status) const {
   throw ProgramExit{status & 0xff};
 }
 
-uint64_t Process::callBack(Address function, std::initializer_list<uint64_t> values) {
-  const Address stack = r[kStackPointer];
-  const Address frame = (stack - kStackAlignment) & ~(kStackAlignment - 1);
-  const Instruction* caller = lastJump;
-  clobberCallerSavedRegisters();
-  std::ranges::copy(values, r.begin() + kFirstArgument);
-  r[kStackPointer] = frame;
-  r[kCalleeAddress] = function;
-  r[kReturnAddress] = kHostReturn;
-  run(function);
-  if (r[kStackPointer] != frame) {
-    throw ProgramFault{Signal::Segment, "this return does not restore $30", lastJump};
-  }
-  r[kStackPointer] = stack;
-  lastJump = caller;
+Scalar Process::callBack(Pointer function, std::initializer_list<Scalar> values,
+                         bool isResultUsed) {
+  const Scalar result = processor.callBack(function, values, isResultUsed);
   errno = 0;  // The program's own errno is up to date.
-  return r[kResult];
+  return result;
 }
 
-void Process::clobberCallerSavedRegisters() {
-  constexpr Operand kFirstSaved = 9, kFirstSavedFloat = 2, kLastSavedFloat = 9;
-  std::fill_n(r.begin(), kFirstSaved, kPoison);
-  std::fill(r.begin() + kFirstArgument, r.begin() + kStackPointer, kPoison);
-  for (Operand i = 0; i < kZero; ++i) {
-    const bool isSaved = i >= kFirstSavedFloat && i <= kLastSavedFloat;
-    setScalar(kFirstFloat + i, isSaved ? scalar(kFirstFloat + i) : kPoison);
-  }
-}
-
-// There is no red zone: a called routine may put its frame right below $30.
-void Process::clobberBelowStack() {
-  memory.store(r[kStackPointer] - sizeof(Vector), Vector{kPoison, kPoison, kPoison, kPoison});
-}
-
-// Runs the program's signal handler for a fault. If it returns, the fault is fatal, since the
-// instruction would only fault again. A fault inside the handler does not run it again.
-void Process::runFaultHandler(Signal signal) {
-  Address& installed = signalActions[static_cast<int>(signal)].handler;
-  if (installed < kCodeStart || !memory.allows(r[kStackPointer] - kPageSize, Access::Write)) return;
-  const Address handler = std::exchange(installed, 0);
-  try {
-    callBack(handler, {static_cast<uint64_t>(signal)});
-  } catch (const Unwind&) {
-    if (installed == 0) installed = handler;
-    throw;
-  }
-}
-
-Address Process::staticStorage(const std::string& name, uint64_t size) {
-  constexpr Address kLimit = kLibraryData + (32 << 20);
-  const auto [entry, isNew] = statics_.try_emplace(name, staticsEnd_);
+Pointer Process::staticStorage(const std::string& name, uint64_t size) {
+  constexpr uint64_t kLimit = layout::kLibraryData + (32 << 20);
+  const auto [entry, isNew] = statics_.try_emplace(name);
   if (isNew) {
-    staticsEnd_ = alignUp(staticsEnd_ + size, 8);
-    if (staticsEnd_ > kLimit || !memory.permit(entry->second, size, Access::Write)) {
+    const Address start =
+        memory.origin + std::exchange(staticsEnd_, alignUp(staticsEnd_ + size, 8));
+    if (staticsEnd_ > kLimit || !memory.permit(start, size, Access::Write))
       stop(Signal::Abort, "the library has no room left for its strings");
-    }
+    entry->second = memory.declare(start, size, "a result of the C library");
   }
   return entry->second;
 }
 
-Address Process::staticCopy(std::string_view text) {
-  const Address copy = staticStorage(fmt::format("\"{}", text), text.size() + 1);
+Pointer Process::staticCopy(std::string_view text) {
+  const Pointer copy = staticStorage(fmt::format("\"{}", text), text.size() + 1);
   memory.writeString(copy, text);
   return copy;
+}
+
+int Process::readClock(clockid_t clock, timespec& time) {
+  constexpr Nanoseconds kTick = 1'000'000, kSecond = 1'000'000'000;
+  constexpr std::time_t kEpoch = 1'000'000'000;
+  if (!virtualTime_) return clock_gettime(clock, &time);
+  *virtualTime_ += kTick;
+  time = {(clock == CLOCK_REALTIME ? kEpoch : 0) + *virtualTime_ / kSecond,
+          *virtualTime_ % kSecond};
+  return 0;
 }
 
 }  // namespace dagcc::sim

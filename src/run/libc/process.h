@@ -1,10 +1,11 @@
-// A simulated process: the machine, plus the state of its C library and kernel.
+// A running program's process: the state of its C library and of its kernel.
 #pragma once
 
 #include <dirent.h>
 
 #include <clocale>
 #include <cstdlib>
+#include <ctime>
 #include <initializer_list>
 #include <map>
 #include <memory>
@@ -12,42 +13,50 @@
 #include <vector>
 
 #include "run/libc/heap.h"
+#include "run/libc/platform.h"
+#include "run/libc/processor.h"
 #include "run/libc/scheduler.h"
+#include "run/libc/signals.h"
 #include "run/libc/streams.h"
-#include "run/sunway/machine.h"
-#include "run/sunway/simulator.h"
 
 namespace dagcc::sim {
-
-class Library;
 
 struct ProgramExit {
   int status;
 };
 
-// The library's variables, which the program can address.
-constexpr Address kErrno = kLibraryData;
-constexpr Address kStandardInput = kLibraryData + 8;
-constexpr Address kStandardOutput = kLibraryData + 16;
-constexpr Address kStandardError = kLibraryData + 24;
-constexpr Address kEnvironment = kLibraryData + 32;
-constexpr Address kSignOfGamma = kLibraryData + 40;
-constexpr Address kOptionVariables = kLibraryData + 48;
-constexpr Address kStackGuard = kLibraryData + 72;
-constexpr Address kFirstFreeStatic = kLibraryData + 80;
+// One of the library's variables, which the program can address.
+struct Variable {
+  std::string_view names;  // Separated by spaces.
+  uint64_t offset;         // In the address space.
+  unsigned bytes = 0;      // 0 for a word.
+};
+constexpr Variable kErrno{"errno", layout::kLibraryData, 4};
+constexpr Variable kStandardInput{"stdin", layout::kLibraryData + 8};
+constexpr Variable kStandardOutput{"stdout", layout::kLibraryData + 16};
+constexpr Variable kStandardError{"stderr", layout::kLibraryData + 24};
+constexpr Variable kEnvironment{"environ __environ", layout::kLibraryData + 32};
+constexpr Variable kSignOfGamma{"signgam", layout::kLibraryData + 40, 4};
+constexpr Variable kOptionArgument{"optarg", layout::kLibraryData + 48};
+constexpr Variable kOptionIndex{"optind", layout::kLibraryData + 56, 4};
+constexpr Variable kOptionErrors{"opterr", layout::kLibraryData + 60, 4};
+constexpr Variable kOptionLetter{"optopt", layout::kLibraryData + 64, 4};
+constexpr Variable kStackGuard{"__stack_chk_guard", layout::kLibraryData + 72};
+constexpr uint64_t kFirstFreeStatic = layout::kLibraryData + 80;
 
-constexpr int64_t kTicksPerSecond = 1024;  // Of `times`.
+// All but `errno`, which a program reaches through a function.
+constexpr Variable kNamedVariables[] = {
+    kStandardInput,  kStandardOutput, kStandardError, kEnvironment,  kSignOfGamma,
+    kOptionArgument, kOptionIndex,    kOptionErrors,  kOptionLetter, kStackGuard};
 
 constexpr int kSignalLimit = 65;
 constexpr int kBrokenPipe = 13;  // SIGPIPE
 
-// As in the program's `struct sigaction`.
 constexpr Address kDefaultAction = 0, kIgnoreSignal = 1;
-using SignalSet = std::array<uint64_t, 16>;
 struct SignalAction {
-  Address handler;
-  SignalSet mask;
-  int flags;
+  Pointer handler;
+  uint64_t mask;
+  uint32_t flags;
 };
 
 struct Directory {
@@ -60,77 +69,86 @@ struct StreamLock {
   uint64_t owner = 0, count = 0;
 };
 
-class Process final : public Machine {
+// Where a program begins and ends.
+struct EntryPoints {
+  Pointer main;
+  std::vector<Pointer> constructors, destructors;
+};
+
+class Process {
  public:
-  Process(const Program& linked, const Library& routines, const RunOptions& options);
-  ~Process() override;
+  Process(const Platform& platform, Processor& processor, Memory& memory, Heap& heap,
+          const RunOptions& options);
+  Process(const Process&) = delete;
+  ~Process();
 
   // Runs the constructors and `main`. Ends by throwing ProgramExit or ProgramFault.
-  [[noreturn]] void start();
+  [[noreturn]] void start(const EntryPoints& program);
   [[noreturn]] void exit(int status);
   [[noreturn]] void quickExit(int status);
   // Calls no handler, and flushes no stream.
   [[noreturn]] void exitAtOnce(int status) const;
-  // Calls a function in the simulated program, with integer arguments, and returns its integer
-  // result.
-  uint64_t callBack(Address function, std::initializer_list<uint64_t> values = {});
-  // Poisons every caller-saved register.
-  void clobberCallerSavedRegisters();
-  void clobberBelowStack();
+  // Calls a function of the program. The second form is for one whose `int` result is used.
+  Scalar callBack(Pointer function, std::initializer_list<Scalar> values = {},
+                  bool isResultUsed = false);
+  int ask(Pointer function, std::initializer_list<Scalar> values) {
+    return static_cast<int>(callBack(function, values, true).bits);
+  }
 
   // Each delivers the signals that are then pending and not blocked (signal.cpp).
   void raise(int number);
   void blockSignals(uint64_t mask);
 
-  void systemCall() override;
-  void runFaultHandler(Signal signal) override;
-  void timerInterrupt() override { scheduler.yield(); }
-  // Makes a thread's copy of the thread-local variables. Returns its thread pointer, or 0.
-  Address allocateThreadLocals();
-
-  std::FILE* standardStream(Address variable) {
-    return streams.file(memory.load<Address>(variable));
+  Pointer addressOf(const Variable& variable) const { return memory.origin + variable.offset; }
+  std::FILE* standardStream(const Variable& variable) const {
+    return streams.file(memory.loadPointer(addressOf(variable)));
   }
+  // The host's number for the program's `errno`.
+  int lastError() const { return toHostError(platform, memory.load<int>(addressOf(kErrno))); }
   // Static storage in the library: the same address for each `name`, and initially zero.
-  Address staticStorage(const std::string& name, uint64_t size);
-  Address staticCopy(std::string_view text);
+  Pointer staticStorage(const std::string& name, uint64_t size);
+  Pointer staticCopy(std::string_view text);
+  // As `clock_gettime`.
+  int readClock(clockid_t clock, timespec& time);
+  bool hasVirtualClock() const { return virtualTime_.has_value(); }
 
-  const Library& library;
-  Heap heap;
+  const Platform platform;
+  Processor& processor;
+  Memory& memory;
+  Heap& heap;
   Streams streams;
-  std::vector<std::string> arguments;
-  Address environmentArray = 0;  // The one that the library last made for `environ`.
-  std::map<Address, Directory> directories;
-  std::map<Address, StreamLock> streamLocks;
-  std::vector<Address> exitHandlers;
-  std::vector<Address> quickExitHandlers;
+  Address initialStack = 0;  // The address of argc, with argv and envp above it.
+  Pointer environmentArray;  // The one that the library last made for `environ`.
+  std::map<Pointer, Directory> directories;
+  std::map<Pointer, StreamLock> streamLocks;
+  std::vector<Pointer> exitHandlers;
+  std::vector<Pointer> quickExitHandlers;
   std::array<SignalAction, kSignalLimit> signalActions{};
   uint64_t blockedSignals = 0;
   uint64_t pendingSignals = 0;
   bool hasReadOptions = false;
-  bool longDoubleIsDouble = false;  // For the current call.
-  Address tokenPosition = 0;        // strtok's.
-  Address jumpTarget = 0;           // Where longjmp returns to, in place of its caller.
-  Address breakEnd = kBreakStart;
-  Address mappingsEnd = kMappingsStart;
+  bool longDoubleIsDouble;  // For the current call.
+  Pointer tokenPosition;    // strtok's.
+  Address breakEnd;
+  Address mappingsEnd;
   random_data random{};
   std::array<char, 128> randomState{};
   std::array<unsigned short, 3> random48{};
   locale_t utf8Locale = nullptr;                       // Made when the program first asks for it.
-  std::vector<std::optional<Address>> keyDestructors;  // Empty once the key is deleted.
+  std::vector<std::optional<Pointer>> keyDestructors;  // Empty once the key is deleted.
   Scheduler scheduler{*this};  // Last, so that the threads end before anything else does.
 
  private:
-  Address pushVectors();
+  void defineVariables();
+  void pushVectors(std::span<const std::string> arguments);
   void runExitHandlers();
 
+  int argumentCount_;
+  Pointer argumentVector_;
+  std::optional<Nanoseconds> virtualTime_;
   void (*hostsPipeHandler_)(int);
-  std::map<std::string, Address> statics_;
-  Address staticsEnd_ = kFirstFreeStatic;
+  std::map<std::string, Pointer> statics_;
+  uint64_t staticsEnd_ = kFirstFreeStatic;
 };
-
-// Sunway's error numbers are Alpha's, and differ from most hosts'.
-int toSunwayError(int hostError);
-int toHostError(int sunwayError);
 
 }  // namespace dagcc::sim

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 namespace {
@@ -13,19 +14,20 @@ constexpr uint64_t kDefaultStackBytes = 2 << 20, kLeastStackBytes = 24576;
 constexpr unsigned kMostKeys = 1024;
 constexpr Nanoseconds kSecond = 1'000'000'000, kMillisecond = 1'000'000;
 
-// All start as zeros, which is what the static initializers give.
+// All start as zeros, which is what the static initializers give. The program's types may be
+// aligned to only four bytes.
 struct Attributes {
-  uint64_t stackBytes;
+  uint32_t stackBytes;
   int isDetached;
 };
 enum MutexKind : uint8_t { kNormal, kRecursive, kErrorChecking };
 struct Mutex {
-  uint64_t owner;
-  uint64_t count;
+  uint32_t owner;
+  uint32_t count;
   int kind;
 };
 struct ReadWriteLock {
-  uint64_t writer, readers;
+  uint32_t writer, readers;
 };
 struct Barrier {
   unsigned size, arrived, round;
@@ -33,31 +35,32 @@ struct Barrier {
 enum OnceState : uint8_t { kNotRun, kRunning, kDone };
 
 // The time until `deadline`, in whole milliseconds, so that it seldom depends on the host's speed.
-std::optional<Nanoseconds> timeUntil(const timespec* deadline) {
-  if (!deadline) return std::nullopt;
+std::optional<Nanoseconds> timeUntil(Process& p, Pointer given) {
+  if (given == 0) return std::nullopt;
+  const Struct deadline(p.memory, given, "ll");
   constexpr int64_t kYear = 31'536'000;
   timespec now{};
-  clock_gettime(CLOCK_REALTIME, &now);
+  p.readClock(CLOCK_REALTIME, now);
   const int64_t seconds =
-      std::clamp(deadline->tv_sec, now.tv_sec - 1, now.tv_sec + kYear) - now.tv_sec;
-  const Nanoseconds left = seconds * kSecond + deadline->tv_nsec % kSecond - now.tv_nsec;
+      std::clamp(deadline.get(0), now.tv_sec - 1, now.tv_sec + kYear) - now.tv_sec;
+  const Nanoseconds left = seconds * kSecond + deadline.get(1) % kSecond - now.tv_nsec;
   return left <= 0 ? 0 : (left / kMillisecond + 1) * kMillisecond;
 }
 
 // Each routine below returns the host's error number, or 0.
 
-int create(Process& p, uint64_t* id, Address attributes, Address function, uint64_t argument) {
+int create(Process& p, Pointer id, Pointer attributes, Pointer function, Pointer argument) {
   const Attributes wanted =
       attributes == 0 ? Attributes{kDefaultStackBytes} : p.memory.load<Attributes>(attributes);
   Thread* thread = p.scheduler.spawn(function, argument, wanted.stackBytes);
   if (!thread) return EAGAIN;
   thread->isDetached = wanted.isDetached != 0;
-  *id = thread->id;
+  p.memory.storeWord(id, thread->id);
   return 0;
 }
 
-template <class Value>
-int join(Process& p, uint64_t id, Address result) {
+template <bool GivesInt>
+int join(Process& p, uint64_t id, Pointer result) {
   Thread* thread = p.scheduler.find(id);
   if (!thread) return ESRCH;
   if (thread == &p.scheduler.current()) return EDEADLK;
@@ -67,7 +70,10 @@ int join(Process& p, uint64_t id, Address result) {
   };
   p.scheduler.waitUntil(hasEnded);
   if (!thread) return ESRCH;  // Another thread joined it first.
-  if (result != 0) p.memory.store(result, static_cast<Value>(thread->result.value_or(0)));
+  const Pointer value = thread->result.value_or(0);
+  if (result != 0)
+    GivesInt ? p.memory.store(result, static_cast<int>(value.address))
+             : p.memory.storePointer(result, value);
   p.scheduler.forget(*thread);
   return 0;
 }
@@ -78,7 +84,7 @@ int detach(Process& p, uint64_t id) {
   return std::exchange(thread->isDetached, true) ? EINVAL : 0;
 }
 
-int runOnce(Process& p, int* state, Address function) {
+int runOnce(Process& p, int* state, Pointer function) {
   p.scheduler.waitUntil([&] { return *state != kRunning; });
   if (*state == kDone) return 0;
   *state = kRunning;
@@ -95,15 +101,15 @@ int tryLock(Process& p, Mutex* mutex) {
   return 0;
 }
 
-int lockBefore(Process& p, Mutex* mutex, const timespec* deadline) {
+int lockBefore(Process& p, Mutex* mutex, Pointer deadline) {
   if (tryLock(p, mutex) == 0) return 0;
   if (mutex->kind == kErrorChecking && mutex->owner == p.scheduler.current().id) return EDEADLK;
-  if (!p.scheduler.waitUntil([&] { return mutex->owner == 0; }, timeUntil(deadline)))
+  if (!p.scheduler.waitUntil([&] { return mutex->owner == 0; }, timeUntil(p, deadline)))
     return ETIMEDOUT;
   return tryLock(p, mutex);
 }
 
-int lock(Process& p, Mutex* mutex) { return lockBefore(p, mutex, nullptr); }
+int lock(Process& p, Mutex* mutex) { return lockBefore(p, mutex, {}); }
 
 int unlock(Process& p, Mutex* mutex) {
   if (mutex->kind != kNormal && mutex->owner != p.scheduler.current().id) return EPERM;
@@ -112,29 +118,29 @@ int unlock(Process& p, Mutex* mutex) {
   return 0;
 }
 
-int waitBefore(Process& p, Address condition, Mutex* mutex, const timespec* deadline) {
+int waitBefore(Process& p, Pointer condition, Mutex* mutex, Pointer deadline) {
   if (const int error = unlock(p, mutex)) return error;
   const uint64_t self = p.scheduler.current().id;
   std::deque<uint64_t>& waiters = p.scheduler.waiters[condition];
   waiters.push_back(self);
   const bool isSignalled = p.scheduler.waitUntil(
-      [&] { return std::ranges::count(waiters, self) == 0; }, timeUntil(deadline));
+      [&] { return std::ranges::count(waiters, self) == 0; }, timeUntil(p, deadline));
   std::erase(waiters, self);
   lock(p, mutex);
   return isSignalled ? 0 : ETIMEDOUT;
 }
 
-int wait(Process& p, Address condition, Mutex* mutex) {
-  return waitBefore(p, condition, mutex, nullptr);
+int wait(Process& p, Pointer condition, Mutex* mutex) {
+  return waitBefore(p, condition, mutex, {});
 }
 
-int signal(Process& p, Address condition) {
+int signal(Process& p, Pointer condition) {
   std::deque<uint64_t>& waiters = p.scheduler.waiters[condition];
   if (!waiters.empty()) waiters.pop_front();
   return 0;
 }
 
-int broadcast(Process& p, Address condition) {
+int broadcast(Process& p, Pointer condition) {
   p.scheduler.waiters[condition].clear();
   return 0;
 }
@@ -161,8 +167,8 @@ int arrive(Process& p, Barrier* barrier) {
 }
 
 // Keys are never used twice, so a new one has no value in any thread.
-int createKey(Process& p, unsigned* key, Address destructor) {
-  const auto inUse = std::ranges::count_if(p.keyDestructors, &std::optional<Address>::has_value);
+int createKey(Process& p, unsigned* key, Pointer destructor) {
+  const auto inUse = std::ranges::count_if(p.keyDestructors, &std::optional<Pointer>::has_value);
   if (inUse == kMostKeys) return EAGAIN;
   *key = p.keyDestructors.size();
   p.keyDestructors.emplace_back(destructor);
@@ -179,7 +185,7 @@ int deleteKey(Process& p, unsigned key) {
   return 0;
 }
 
-int setSpecific(Process& p, unsigned key, Address value) {
+int setSpecific(Process& p, unsigned key, Pointer value) {
   if (!isKey(p, key)) return EINVAL;
   p.scheduler.current().specific[key] = value;
   return 0;
@@ -192,7 +198,7 @@ int clear(Object* object) {
 }
 
 // <threads.h> has codes of its own for results.
-int toThreadsResult(int error) {
+int toThreadsResult(const Platform& /*platform*/, int error) {
   constexpr int kBusy = 1, kError = 2, kNoMemory = 3, kTimedOut = 4;
   return error == 0           ? 0
          : error == EBUSY     ? kBusy
@@ -205,26 +211,28 @@ template <auto Routine, auto Translate>
 struct Translated;
 template <class... Parameters, int (*Routine)(Parameters...), auto Translate>
 struct Translated<Routine, Translate> {
-  static int call(Parameters... arguments) { return Translate(Routine(arguments...)); }
+  static int call(Process& p, Parameters... arguments) {
+    return Translate(p.platform, Routine(arguments...));
+  }
 };
 
 template <auto Routine>
 void addBoth(Library& library, std::string_view posixName, std::string_view threadsName = "") {
-  library.add(posixName, Translated<Routine, toSunwayError>::call);
+  library.add(posixName, Translated<Routine, toProgramError>::call);
   library.add(threadsName, Translated<Routine, toThreadsResult>::call);
 }
 
 void addThreads(Library& library) {
   addBoth<create>(library, "pthread_create");
-  library.add("thrd_create", [](Process& p, uint64_t* id, Address function, uint64_t argument) {
-    return toThreadsResult(create(p, id, 0, function, argument));
+  library.add("thrd_create", [](Process& p, Pointer id, Pointer function, Pointer argument) {
+    return toThreadsResult(p.platform, create(p, id, 0, function, argument));
   });
-  addBoth<join<uint64_t>>(library, "pthread_join");
-  addBoth<join<int>>(library, "", "thrd_join");
+  addBoth<join<false>>(library, "pthread_join");
+  addBoth<join<true>>(library, "", "thrd_join");
   addBoth<detach>(library, "pthread_detach", "thrd_detach");
   addBoth<runOnce>(library, "pthread_once", "call_once");
   library.add("pthread_exit thrd_exit",
-              [](Process& p, uint64_t result) { p.scheduler.exitThread(result); });
+              [](Process& p, Pointer result) { p.scheduler.exitThread(result); });
   library.add("pthread_self thrd_current", [](Process& p) { return p.scheduler.current().id; });
   library.add("pthread_equal thrd_equal", [](uint64_t a, uint64_t b) { return a == b; });
   library.add("sched_yield thrd_yield", [](Process& p) {
@@ -237,7 +245,7 @@ void addThreads(Library& library) {
     return 0;
   });
   library.add("pthread_attr_setstacksize", [](Attributes* attributes, uint64_t bytes) {
-    if (bytes >= kLeastStackBytes) attributes->stackBytes = bytes;
+    if (bytes >= kLeastStackBytes) attributes->stackBytes = std::min<uint64_t>(bytes, UINT32_MAX);
     return bytes >= kLeastStackBytes ? 0 : EINVAL;
   });
   library.add("pthread_attr_setdetachstate", [](Attributes* attributes, unsigned state) {
@@ -251,8 +259,6 @@ void addThreads(Library& library) {
   library.add("pthread_getspecific tss_get", [](Process& p, unsigned key) {
     return isKey(p, key) ? p.scheduler.current().specific[key] : 0;
   });
-  library.add("__tls_get_addr",
-              [](Process& p, const uint64_t* offset) { return p.threadPointer + *offset; });
 }
 
 void addLocks(Library& library) {
@@ -261,7 +267,7 @@ void addLocks(Library& library) {
     if (kind <= kErrorChecking) *attributes = kind;
     return kind <= kErrorChecking ? 0 : EINVAL;
   });
-  library.add("pthread_mutex_init", [](Process& p, Mutex* mutex, Address attributes) {
+  library.add("pthread_mutex_init", [](Process& p, Mutex* mutex, Pointer attributes) {
     *mutex = {.kind = attributes == 0 ? 0 : p.memory.load<int>(attributes)};
     return 0;
   });
@@ -292,7 +298,7 @@ void addLocks(Library& library) {
     return 0;
   });
 
-  library.add("pthread_barrier_init", [](Barrier* barrier, Address /*attributes*/, unsigned size) {
+  library.add("pthread_barrier_init", [](Barrier* barrier, Pointer /*attributes*/, unsigned size) {
     *barrier = {size};
     return size == 0 ? EINVAL : 0;
   });
@@ -325,8 +331,9 @@ void addPthread(Library& library) {
   library.add("usleep", [](Process& p, unsigned micros) {
     return sleepFor(p, micros / 1'000'000, Nanoseconds{micros % 1'000'000} * 1000);
   });
-  library.add("nanosleep thrd_sleep", [](Process& p, const timespec* length) {
-    return sleepFor(p, length->tv_sec, length->tv_nsec);
+  library.add("nanosleep thrd_sleep", [](Process& p, Pointer given) {
+    const Struct length(p.memory, given, "ll");
+    return sleepFor(p, length.get(0), length.get(1));
   });
 }
 

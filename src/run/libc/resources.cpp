@@ -1,4 +1,4 @@
-// Resource usage and limits. The times are those of the simulator's process, as are `clock`'s.
+// Resource usage and limits. The times are those of dagcc's own process, as are `clock`'s.
 #include <sys/resource.h>
 #include <sys/times.h>
 #include <unistd.h>
@@ -6,48 +6,66 @@
 #include <cerrno>
 
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-// These have the same layout on every 64-bit Linux.
-static_assert(sizeof(rusage) == 144 && sizeof(rlimit) == 16 && sizeof(tms) == 32);
-
-rlimit limitOn(int resource) {
-  constexpr int kStack = 3, kOpenFiles = 6;
-  const rlim_t most = resource == kStack       ? kStackTop - kStackBottom
-                      : resource == kOpenFiles ? sysconf(_SC_OPEN_MAX)
-                                               : RLIM_INFINITY;
-  return {most, most};
+int64_t limitOn(const Process& p, int resource) {
+  constexpr int kStack = 3;
+  const int openFiles = p.platform.armOrSunway(7, 6);
+  return resource == kStack      ? static_cast<int64_t>(p.platform.stackBytes)
+         : resource == openFiles ? sysconf(_SC_OPEN_MAX)
+                                 : static_cast<int64_t>(RLIM_INFINITY);
 }
 
-clock_t toSunwayTicks(clock_t ticks) { return ticks * kTicksPerSecond / sysconf(_SC_CLK_TCK); }
+template <bool IsWide>
+void addLimits(Library& library, const std::array<std::string_view, 2>& names) {
+  library.add(names[0], [](Process& p, int resource, Pointer to) {
+    Struct(p.memory, to, IsWide ? "qq" : "ll").set(limitOn(p, resource), limitOn(p, resource));
+    return 0;
+  });
+  // A different limit would not be enforced, so it is refused.
+  library.add(names[1], [](Process& p, int resource, Pointer wanted) {
+    if (Struct(p.memory, wanted, IsWide ? "qq" : "ll").get(0) == limitOn(p, resource)) return 0;
+    errno = EPERM;
+    return -1;
+  });
+}
 
-clock_t processorTimes(Process& p, Address to) {
+clock_t processorTimes(Process& p, Pointer to) {
+  const auto scaled = [&](clock_t ticks) {
+    return ticks * p.platform.ticksPerSecond / sysconf(_SC_CLK_TCK);
+  };
   tms used{};
-  const clock_t elapsed = times(&used);
-  for (clock_t* ticks : {&used.tms_utime, &used.tms_stime, &used.tms_cutime, &used.tms_cstime})
-    *ticks = toSunwayTicks(*ticks);
-  if (to != 0) p.memory.store(to, used);
-  return toSunwayTicks(elapsed);
+  const clock_t elapsed = p.hasVirtualClock() ? 0 : times(&used);
+  if (to != 0)
+    Struct(p.memory, to, "llll")
+        .set(scaled(used.tms_utime), scaled(used.tms_stime), scaled(used.tms_cutime),
+             scaled(used.tms_cstime));
+  return scaled(elapsed);
+}
+
+int resourceUsage(Process& p, int whose, Pointer to) {
+  rusage usage{};
+  if (getrusage(whose, &usage) != 0) return -1;
+  if (p.hasVirtualClock()) usage = {};
+  // It is made of `long`s alone.
+  for (const long member : std::bit_cast<std::array<long, 18>>(usage)) {
+    p.memory.storeWord(to, member);
+    to += p.memory.wordBytes;
+  }
+  return 0;
 }
 
 }  // namespace
 
 void addResources(Library& library) {
   library.add("times", processorTimes);
-  library.add("getrusage", [](int whose, rusage* to) { return getrusage(whose, to); });
-  library.add("getrlimit getrlimit64", [](int resource, rlimit* to) {
-    *to = limitOn(resource);
-    return 0;
-  });
-  // The simulator would not enforce a different limit, so it refuses one.
-  library.add("setrlimit setrlimit64", [](int resource, const rlimit* wanted) {
-    if (wanted->rlim_cur == limitOn(resource).rlim_cur) return 0;
-    errno = EPERM;
-    return -1;
-  });
+  library.add("getrusage", resourceUsage);
+  addLimits<false>(library, {"getrlimit", "setrlimit"});
+  addLimits<true>(library, {"getrlimit64", "setrlimit64"});
 }
 
 }  // namespace dagcc::sim

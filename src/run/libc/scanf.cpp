@@ -42,40 +42,48 @@ class Reader {
   }
 
   bool convert() {
+    const std::string_view specification = format_.rest();
     format_.accept('%');
     const std::optional<unsigned> position = format_.position();
     const bool discards = format_.accept('*');
     const int width = format_.number();
     const bool allocates = format_.accept('m');
     const bool isLongDouble = !process_.longDoubleIsDouble && format_.atLongDouble();
-    const unsigned size = format_.size();
+    const FormatReader::Length length = format_.length(process_.memory.wordBytes);
     const char letter = format_.takeLetter();
     if (letter == '%') return scan("%%");
 
-    const Address to = discards ? 0 : arguments_.integer(position ? *position : next_++);
+    const auto isOneOf = [&](std::string_view set) { return set.find(letter) != set.npos; };
+    const bool isReal = isOneOf("aefgAEFG");
+    ScalarType target;
+    if (isOneOf("diouxXn")) target = {ScalarType::Integer, length.bytes};
+    if (isReal && !isLongDouble) target = length.isLong ? kTypeOf<double> : kTypeOf<float>;
+    const Pointer to = discards ? Pointer()
+                                : arguments_.pointer(position ? *position : next_++,
+                                                     format_.since(specification), target);
     if (letter == 'n') {
-      if (!discards) storeInteger(process_.memory, to, consumed_, size);
+      if (!discards) process_.memory.storeInteger(to, consumed_, length.bytes);
       return true;
     }
     const std::string start = width == 0 ? "%" : fmt::format("%{}", width);
-    const bool isReal = std::string_view("aefgAEFG").find(letter) != std::string_view::npos;
     const std::optional<std::string> value =
-        isReal && isLongDouble ? longDouble(start) : read(start, letter, size);
+        isReal && isLongDouble ? longDouble(start) : read(start, letter, length);
     if (!value || discards) return value.has_value();
-    const Address destination = allocates ? process_.heap.allocate(value->size()) : to;
+    const Pointer destination = allocates ? process_.heap.allocate(value->size()) : to;
     process_.memory.write(destination, *value);
-    if (allocates) process_.memory.store(to, destination);
+    if (allocates) process_.memory.storePointer(to, destination);
     ++assigned_;
     return true;
   }
 
   // The bytes to store for one conversion.
-  std::optional<std::string> read(const std::string& start, char letter, unsigned size) {
+  std::optional<std::string> read(const std::string& start, char letter,
+                                  FormatReader::Length length) {
     const auto isOneOf = [&](std::string_view set) { return set.find(letter) != set.npos; };
-    if (isOneOf("diouxX")) return number<uint64_t>(start + 'l' + letter, size);
-    if (letter == 'p') return number<void*>(start + letter, sizeof(Address));
+    if (isOneOf("diouxX")) return number<uint64_t>(start + 'l' + letter, length.bytes);
+    if (letter == 'p') return number<void*>(start + letter, process_.memory.wordBytes);
     if (isOneOf("aefgAEFG")) {
-      return size == 8 ? number<double>(start + "lf", size) : number<float>(start + 'f', 4);
+      return length.isLong ? number<double>(start + "lf", 8) : number<float>(start + 'f', 4);
     }
     if (!isOneOf("cs[")) return std::nullopt;
     if (letter == 's') scan(" ");
@@ -86,7 +94,7 @@ class Reader {
     std::string text(allocated, consumed_ - from);
     std::free(allocated);
     if (letter != 'c') text += '\0';
-    return size == 8 ? widened(text) : text;
+    return length.isLong ? widened(text) : text;
   }
 
   template <class T>

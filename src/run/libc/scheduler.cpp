@@ -44,6 +44,15 @@ void Scheduler::forget(Thread& ended) {
   threads_.erase(ended.id);
 }
 
+std::vector<Pointer> Scheduler::heldPointers() const {
+  std::vector<Pointer> held;
+  for (const auto& [id, thread] : threads_) {
+    held.push_back(thread.result.value_or(thread.argument));
+    for (const auto& [key, value] : thread.specific) held.push_back(value);
+  }
+  return held;
+}
+
 // Returns its top. A guard gap lies below it, as after any mapping.
 Address Scheduler::allocateStack(uint64_t bytes) {
   if (const auto spare = spareStacks_.find(bytes); spare != spareStacks_.end())
@@ -54,20 +63,22 @@ Address Scheduler::allocateStack(uint64_t bytes) {
   return bottom + bytes;
 }
 
-Thread* Scheduler::spawn(Address function, uint64_t argument, uint64_t stackBytes) {
+Thread* Scheduler::spawn(Pointer function, Pointer argument, uint64_t stackBytes) {
   for (auto next = threads_.begin(); next != threads_.end();) {
     Thread& old = (next++)->second;
     if (old.isDetached && old.result) forget(old);
   }
-  stackBytes = alignUp(std::min(stackBytes, kAddressLimit), kPageSize);
+  stackBytes = alignUp(std::min(stackBytes, layout::kSize), kPageSize);
   const Address stackTop = allocateStack(stackBytes);
   if (stackTop == 0) return nullptr;
   Thread& thread = threads_[++lastId_];
   thread.id = lastId_;
+  thread.argument = argument;
   thread.host = std::thread([=, this, &thread] {
     try {
       awaitBaton(thread);
-      runThread(thread, function, argument, stackTop);
+      process_.processor.startThread(stackTop - stackBytes, stackTop);
+      runThread(thread, function);
       spareStacks_.emplace(stackBytes, stackTop);
       passBaton(pickNext());
     } catch (const ShutDown&) {
@@ -77,40 +88,34 @@ Thread* Scheduler::spawn(Address function, uint64_t argument, uint64_t stackByte
       passBaton(threads_[1]);
     }
   });
-  process_.timer = std::min(process_.timer, kLongestTurn);
+  process_.processor.timer = std::min(process_.processor.timer, kLongestTurn);
   return &thread;
 }
 
-void Scheduler::runThread(Thread& thread, Address function, uint64_t argument, Address stackTop) {
-  Machine::Context fresh = process_.context();
-  fresh.integers[kStackPointer] = stackTop;
-  fresh.threadPointer = process_.allocateThreadLocals();
-  if (fresh.threadPointer == 0) stop(Signal::Abort, "there is no memory for a thread's variables");
-  fresh.depth = 0;
-  process_.switchTo(fresh);
-  process_.memory.store(kErrno, 0);
-  uint64_t result = 0;
+void Scheduler::runThread(Thread& thread, Pointer function) {
+  process_.memory.store(process_.addressOf(kErrno), 0);
+  Pointer result;
   try {
-    result = process_.callBack(function, {argument});
+    result = process_.callBack(function, {thread.argument}).pointer();
   } catch (const ThreadExit& exit) {
     result = exit.result;
   }
   runKeyDestructors();
-  process_.heap.release(fresh.threadPointer);
+  process_.processor.endThread();
   thread.result = result;
 }
 
 void Scheduler::runKeyDestructors() {
   for (int round = 0; round < kDestructorRounds; ++round) {
     for (unsigned key = 0; key < process_.keyDestructors.size(); ++key) {
-      const Address destructor = process_.keyDestructors[key].value_or(0);
+      const Pointer destructor = process_.keyDestructors[key].value_or(0);
       if (destructor == 0 || current_->specific[key] == 0) continue;
       process_.callBack(destructor, {std::exchange(current_->specific[key], 0)});
     }
   }
 }
 
-void Scheduler::exitThread(uint64_t result) {
+void Scheduler::exitThread(Pointer result) {
   if (current_->id != 1) throw ThreadExit{result};
   runKeyDestructors();
   current_->result = result;
@@ -152,15 +157,15 @@ void Scheduler::awaitBaton(Thread& thread) {
 void Scheduler::yield() {
   Thread& self = *current_;
   Thread& next = pickNext();
-  process_.timer = threads_.size() == 1 ? UINT64_MAX : 1 + turnLengths_() % kLongestTurn;
+  process_.processor.timer = threads_.size() == 1 ? UINT64_MAX : 1 + turnLengths_() % kLongestTurn;
   if (&next == &self) return;
   // `errno` has one address for all threads, so its value is part of the context.
-  const Machine::Context context = process_.context();
-  const auto error = process_.memory.load<int>(kErrno);
-  passBaton(next);
-  awaitBaton(self);
-  process_.switchTo(context);
-  process_.memory.store(kErrno, error);
+  const auto error = process_.memory.load<int>(process_.addressOf(kErrno));
+  process_.processor.suspend([&] {
+    passBaton(next);
+    awaitBaton(self);
+  });
+  process_.memory.store(process_.addressOf(kErrno), error);
   errno = 0;
 }
 

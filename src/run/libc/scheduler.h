@@ -1,4 +1,4 @@
-// The program's threads, on one simulated processor. A run repeats exactly: threads take turns in a
+// The program's threads, on one processor. A run repeats exactly: threads take turns in a
 // fixed order, and a turn lasts a pseudo-random number of basic blocks, so that a race can show.
 //
 // A thread may block deep inside a library routine, so each needs a host stack, and is a host
@@ -13,8 +13,9 @@
 #include <random>
 #include <semaphore>
 #include <thread>
+#include <vector>
 
-#include "run/sunway/machine.h"
+#include "run/libc/address_space.h"
 
 namespace dagcc::sim {
 
@@ -25,8 +26,9 @@ using Nanoseconds = int64_t;
 struct Thread {
   uint64_t id = 0;  // From 1. It is the program's `pthread_t`.
   bool isDetached = false;
-  std::optional<uint64_t> result;        // Once it has ended.
-  std::map<unsigned, Address> specific;  // By key.
+  Pointer argument;
+  std::optional<Pointer> result;         // Once it has ended.
+  std::map<unsigned, Pointer> specific;  // By key.
 
   std::function<bool()> isReady;  // While it waits.
   std::optional<Nanoseconds> deadline;
@@ -36,7 +38,7 @@ struct Thread {
 
 // Thrown by pthread_exit, to unwind a thread's callbacks.
 struct ThreadExit {
-  uint64_t result;
+  Pointer result;
 };
 
 class Scheduler {
@@ -48,21 +50,23 @@ class Scheduler {
   Thread& current() { return *current_; }
   Thread* find(uint64_t id);
   void forget(Thread& ended);
+  // The values that the library holds for the threads, outside the program's memory.
+  std::vector<Pointer> heldPointers() const;
 
   // Null if there is no room for its stack.
-  Thread* spawn(Address function, uint64_t argument, uint64_t stackBytes);
-  [[noreturn]] void exitThread(uint64_t result);
+  Thread* spawn(Pointer function, Pointer argument, uint64_t stackBytes);
+  [[noreturn]] void exitThread(Pointer result);
 
   void yield();
   // Runs other threads until `isReady` holds, or else returns false after the timeout.
   bool waitUntil(const std::function<bool()>& isReady, std::optional<Nanoseconds> timeout = {});
 
   // The threads that wait for each condition variable, in order.
-  std::map<Address, std::deque<uint64_t>> waiters;
+  std::map<Pointer, std::deque<uint64_t>> waiters;
 
  private:
   Address allocateStack(uint64_t bytes);
-  void runThread(Thread& thread, Address function, uint64_t argument, Address stackTop);
+  void runThread(Thread& thread, Pointer function);
   void runKeyDestructors();
   Thread& pickNext();
   void passBaton(Thread& next);

@@ -6,6 +6,7 @@
 
 #include "run/libc/format.h"
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
@@ -28,7 +29,7 @@ std::string readUntil(FILE* file, int delimiter, uint64_t limit) {
   return line;
 }
 
-Address getString(Process& p, Address to, int room, FILE* file) {
+Pointer getString(Process& p, Pointer to, int room, FILE* file) {
   if (room <= 0) return 0;
   const std::string line = readUntil(file, '\n', room - 1);
   if (line.empty() && room > 1) return 0;
@@ -37,27 +38,28 @@ Address getString(Process& p, Address to, int room, FILE* file) {
 }
 
 // At the end of the file the buffer keeps what it held.
-int64_t getDelimited(Process& p, Address* buffer, uint64_t* room, int delimiter, FILE* file) {
+int64_t getDelimited(Process& p, Pointer bufferAt, Pointer roomAt, int delimiter, FILE* file) {
   constexpr uint64_t kFirstRoom = 120;
   const std::string line = readUntil(file, static_cast<unsigned char>(delimiter), UINT64_MAX);
-  const bool isNew = *buffer == 0 || *room == 0;
-  if (isNew || *room <= line.size()) {
-    const uint64_t wanted = std::max(line.size() + 1, isNew ? kFirstRoom : 2 * *room);
-    const Address grown = isNew ? p.heap.allocate(wanted) : p.heap.resize(*buffer, wanted);
-    if (grown == 0) {
+  Pointer buffer = p.memory.loadPointer(bufferAt);
+  const uint64_t room = buffer == 0 ? 0 : p.memory.loadWord(roomAt);
+  if (room <= line.size()) {
+    const uint64_t wanted = std::max(line.size() + 1, room == 0 ? kFirstRoom : 2 * room);
+    buffer = room == 0 ? p.heap.allocate(wanted) : p.heap.resize(buffer, wanted);
+    if (buffer == 0) {
       errno = ENOMEM;
       return -1;
     }
-    *buffer = grown;
-    *room = wanted;
+    p.memory.storePointer(bufferAt, buffer);
+    p.memory.storeWord(roomAt, wanted);
   }
   if (line.empty()) return -1;
-  p.memory.writeString(*buffer, line);
+  p.memory.writeString(buffer, line);
   return std::ssize(line);
 }
 
 // The buffer needs to be mapped only as far as the input fills it.
-uint64_t readItems(Process& p, Address to, uint64_t size, uint64_t count, FILE* file) {
+uint64_t readItems(Process& p, Pointer to, uint64_t size, uint64_t count, FILE* file) {
   const uint64_t wanted = saturatingProduct(count, size);
   uint64_t done = 0;
   while (done < wanted) {
@@ -71,27 +73,29 @@ uint64_t readItems(Process& p, Address to, uint64_t size, uint64_t count, FILE* 
   return size == 0 ? 0 : done / size;
 }
 
-uint64_t writeItems(Process& p, Address from, uint64_t size, uint64_t count, FILE* file) {
-  return std::fwrite(p.memory.view(from, saturatingProduct(count, size)).data(), size, count, file);
+uint64_t writeItems(Process& p, Pointer from, uint64_t size, uint64_t count, FILE* file) {
+  return std::fwrite(
+      outputBytes(p, fileno(file), from, saturatingProduct(count, size), size).data(), size, count,
+      file);
 }
 
-void printError(Process& p, Address prefixAddress) {
+void printError(Process& p, Pointer prefixAddress) {
   const char* prefix = prefixAddress == 0 ? "" : p.memory.cString(prefixAddress);
   std::fprintf(p.standardStream(kStandardError), "%s%s%s\n", prefix, *prefix != 0 ? ": " : "",
-               std::strerror(toHostError(p.memory.load<int>(kErrno))));
+               std::strerror(p.lastError()));
 }
 
 // The program's buffer is never used: it could be freed while the host still writes to it.
-int setBuffering(FILE* file, Address /*buffer*/, int mode) {
+int setBuffering(FILE* file, Pointer /*buffer*/, int mode) {
   return std::setvbuf(file, nullptr, mode, BUFSIZ);
 }
 
-Address reopen(Process& p, Address path, const char* mode, Address stream) {
+Pointer reopen(Process& p, Pointer path, const char* mode, Pointer stream) {
   const char* name = path == 0 ? nullptr : p.memory.cString(path);
   return std::freopen(name, mode, p.streams.file(stream)) ? stream : 0;
 }
 
-Address temporaryName(Process& p, Address to) {
+Pointer temporaryName(Process& p, Pointer to) {
   constexpr uint64_t kRoom = 20;
   char name[kRoom] = "/tmp/fileXXXXXX";
   if (p.streams.closeDescriptor(p.streams.adoptDescriptor(mkstemp(name))) != 0) return 0;
@@ -123,7 +127,7 @@ wint_t ungetWide(wint_t c, FILE* file) {
   return c;
 }
 
-Address getWideString(Process& p, Address to, int room, FILE* file) {
+Pointer getWideString(Process& p, Pointer to, int room, FILE* file) {
   int length = 0;
   for (wint_t c = 0; length + 1 < room && c != L'\n' && (c = getWide(file)) != WEOF; ++length) {
     p.memory.store(to + length * sizeof(wchar_t), std::array<wint_t, 2>{c, 0});
@@ -131,23 +135,32 @@ Address getWideString(Process& p, Address to, int room, FILE* file) {
   return length == 0 ? 0 : to;
 }
 
+template <bool IsWide>
+void addPositions(Library& library, const std::array<std::string_view, 2>& names) {
+  library.add(names[0], [](Process& p, FILE* file, Pointer to) {
+    const long position = std::ftell(file);
+    Struct(p.memory, to, IsWide ? "q" : "l").set(position);
+    return position < 0 ? -1 : 0;
+  });
+  library.add(names[1], [](Process& p, FILE* file, Pointer from) {
+    return std::fseek(file, Struct(p.memory, from, IsWide ? "q" : "l").get(0), SEEK_SET);
+  });
+}
+
 void addFiles(Library& library) {
-  library.addSymbol("stdin", {.variable = kStandardInput});
-  library.addSymbol("stdout", {.variable = kStandardOutput});
-  library.addSymbol("stderr", {.variable = kStandardError});
   library.add("fopen fopen64", std::fopen);
   library.add("tmpfile tmpfile64", std::tmpfile);
   library.add("freopen freopen64", reopen);
   library.add("fdopen", [](Process& p, int descriptor, const char* mode) {
     return fdopen(p.streams.hostDescriptor(descriptor), mode);
   });
-  library.add("fclose", [](Process& p, Address stream) { return p.streams.close(stream); });
+  library.add("fclose", [](Process& p, Pointer stream) { return p.streams.close(stream); });
   library.add("fileno", fileno);
-  library.add("fflush", [](Process& p, Address stream) {
+  library.add("fflush", [](Process& p, Pointer stream) {
     return std::fflush(stream == 0 ? nullptr : p.streams.file(stream));
   });
   library.add("setvbuf", setBuffering);
-  library.add("setbuf", [](FILE* file, Address buffer) {
+  library.add("setbuf", [](FILE* file, Pointer buffer) {
     setBuffering(file, buffer, buffer == 0 ? _IONBF : _IOFBF);
   });
   library.add("remove", static_cast<int (*)(const char*)>(std::remove));
@@ -160,20 +173,18 @@ void addFiles(Library& library) {
     std::fseek(file, 0, SEEK_SET);
     std::clearerr(file);
   });
-  library.add("fgetpos fgetpos64",
-              [](FILE* file, long* at) { return (*at = std::ftell(file)) < 0 ? -1 : 0; });
-  library.add("fsetpos fsetpos64",
-              [](FILE* file, const long* at) { return std::fseek(file, *at, SEEK_SET); });
+  addPositions<false>(library, {"fgetpos", "fsetpos"});
+  addPositions<true>(library, {"fgetpos64", "fsetpos64"});
   library.add("feof", std::feof);
   library.add("ferror", std::ferror);
   library.add("clearerr", std::clearerr);
-  library.add("flockfile", [](Process& p, Address stream) {
+  library.add("flockfile", [](Process& p, Pointer stream) {
     StreamLock& lock = p.streamLocks[stream];
     const uint64_t self = p.scheduler.current().id;
     p.scheduler.waitUntil([&] { return lock.count == 0 || lock.owner == self; });
     lock = {self, lock.count + 1};
   });
-  library.add("funlockfile", [](Process& p, Address stream) { --p.streamLocks[stream].count; });
+  library.add("funlockfile", [](Process& p, Pointer stream) { --p.streamLocks[stream].count; });
 }
 
 void addTransfers(Library& library) {
@@ -182,16 +193,16 @@ void addTransfers(Library& library) {
   library.add("ungetc", std::ungetc);
   library.add("fgets", getString);
   library.add("getdelim", getDelimited);
-  library.add("getline", [](Process& p, Address* buffer, uint64_t* room, FILE* file) {
+  library.add("getline", [](Process& p, Pointer buffer, Pointer room, FILE* file) {
     return getDelimited(p, buffer, room, '\n', file);
   });
   library.add("fread", readItems);
-  library.add("__fgets_chk", [](Process& p, Address to, uint64_t size, int room, FILE* file) {
+  library.add("__fgets_chk", [](Process& p, Pointer to, uint64_t size, int room, FILE* file) {
     checkFits(std::max(room, 0), size);
     return getString(p, to, room, file);
   });
   library.add("__fread_chk",
-              [](Process& p, Address to, uint64_t room, uint64_t size, uint64_t count, FILE* file) {
+              [](Process& p, Pointer to, uint64_t room, uint64_t size, uint64_t count, FILE* file) {
                 checkFits(saturatingProduct(count, size), room);
                 return readItems(p, to, size, count, file);
               });

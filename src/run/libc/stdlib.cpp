@@ -3,28 +3,30 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cwchar>
+#include <cwctype>
 #include <numeric>
 
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 #include "support/bits.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-Address orNoMemory(Address block) {
+Pointer orNoMemory(Pointer block) {
   if (block == 0) errno = ENOMEM;
   return block;
 }
 
-Address reallocate(Process& p, Address block, uint64_t size) {
+Pointer reallocate(Process& p, Pointer block, uint64_t size) {
   if (block == 0) return orNoMemory(p.heap.allocate(size));
   if (size != 0) return orNoMemory(p.heap.resize(block, size));
   p.heap.release(block);
   return 0;
 }
 
-Address allocateAligned(Process& p, uint64_t alignment, uint64_t size) {
+Pointer allocateAligned(Process& p, uint64_t alignment, uint64_t size) {
   if (isPowerOfTwo(alignment)) return orNoMemory(p.heap.allocate(size, alignment));
   errno = EINVAL;
   return 0;
@@ -36,96 +38,164 @@ void addMemory(Library& library) {
     return orNoMemory(p.heap.allocateZeroed(saturatingProduct(count, size)));
   });
   library.add("realloc", reallocate);
-  library.add("reallocarray", [](Process& p, Address block, uint64_t count, uint64_t size) {
+  library.add("reallocarray", [](Process& p, Pointer block, uint64_t count, uint64_t size) {
     return reallocate(p, block, saturatingProduct(count, size));
   });
-  library.add("free", [](Process& p, Address block) {
+  library.add("free", [](Process& p, Pointer block) {
     if (block != 0) p.heap.release(block);
   });
   library.add("aligned_alloc memalign", allocateAligned);
-  library.add("posix_memalign", [](Process& p, Address* result, uint64_t alignment, uint64_t size) {
-    if (!isPowerOfTwo(alignment) || alignment < sizeof(Address)) return EINVAL;
-    const Address block = p.heap.allocate(size, alignment);
-    if (block != 0) *result = block;
+  library.add("posix_memalign", [](Process& p, Pointer result, uint64_t alignment, uint64_t size) {
+    if (!isPowerOfTwo(alignment) || alignment < p.memory.wordBytes) return EINVAL;
+    const Pointer block = p.heap.allocate(size, alignment);
+    if (block != 0) p.memory.storePointer(result, block);
     return block == 0 ? ENOMEM : 0;
   });
   library.add("malloc_usable_size",
-              [](Process& p, Address block) { return block == 0 ? 0 : p.heap.usableSize(block); });
+              [](Process& p, Pointer block) { return block == 0 ? 0 : p.heap.usableSize(block); });
 }
 
 // One of the strto* functions; `Base` is `int` for those that take one.
-template <auto Parse, class Char, class... Base>
-auto parse(Process& p, const Char* text, Address endPointer, Base... base) {
-  Char* end = const_cast<Char*>(text);
-  const auto value = Parse(text, &end, base...);
-  if (endPointer != 0) p.memory.store(endPointer, p.memory.addressOf(end));
+template <auto Parse, class... Base>
+auto parse(Process& p, Scanned string, Pointer endPointer, Base... base) {
+  char* end = const_cast<char*>(string.text);
+  const auto value = Parse(string.text, &end, base...);
+  const Pointer last = string.upTo(end);
+  if (endPointer != 0) p.memory.storePointer(endPointer, last);
   return value;
 }
 
+template <auto Parse, class... Base>
+auto parseWide(Process& p, const wchar_t* text, Pointer endPointer, Base... base) {
+  auto* end = const_cast<wchar_t*>(text);
+  const auto value = Parse(text, &end, base...);
+  if (endPointer != 0) p.memory.storePointer(endPointer, p.memory.addressOf(end));
+  return value;
+}
+
+// The host's `long` has 64 bits. These two bring its results into the range of the program's.
+
+int64_t toLong(const Process& p, int64_t value) {
+  if (p.memory.wordBytes == 8 || fitsSigned(value, 32)) return value;
+  errno = ERANGE;
+  return value < 0 ? INT32_MIN : INT32_MAX;
+}
+
+template <class Char>
+uint64_t toUnsignedLong(const Process& p, uint64_t value, const Char* text) {
+  if (p.memory.wordBytes == 8 || value == 0) return value;
+  while (std::iswspace(*text)) ++text;
+  if (errno != ERANGE && (*text == '-' ? -value : value) <= UINT32_MAX) return value;
+  errno = ERANGE;
+  return UINT32_MAX;
+}
+
+int64_t parseLong(Process& p, Scanned string, Pointer end, int base) {
+  return toLong(p, parse<strtol>(p, string, end, base));
+}
+
+// Each takes the size of its type, or 0 for `long`.
+
+template <unsigned Size>
+int64_t absoluteValue(Process& p, int64_t x) {
+  const unsigned bits = 8 * (Size != 0 ? Size : p.memory.wordBytes);
+  if (x == signExtend(signBit(bits), bits))
+    p.processor.undefinedBehaviour(
+        fmt::format("signed overflow: the absolute value of {} does not fit in its type", x));
+  return static_cast<int64_t>(x < 0 ? -static_cast<uint64_t>(x) : x);
+}
+
 // The result is a struct, so a hidden pointer to it is the first argument.
-template <class T>
-Address divide(Process& p, Address result, T dividend, T divisor) {
+template <unsigned Size>
+Pointer divide(Process& p, Pointer result, int64_t dividend, int64_t divisor) {
   if (divisor == 0) stop(Signal::Arithmetic, "division by zero");
-  const auto negated = static_cast<T>(-static_cast<uint64_t>(dividend));
-  p.memory.store(result, divisor == -1 ? std::array<T, 2>{negated, 0}
-                                       : std::array<T, 2>{dividend / divisor, dividend % divisor});
+  const Struct parts(p.memory, result, Size == 0 ? "ll" : Size == 4 ? "ii" : "qq");
+  divisor == -1 ? parts.set(-static_cast<uint64_t>(dividend), 0)
+                : parts.set(dividend / divisor, dividend % divisor);
   return result;
 }
 
 void addNumbers(Library& library) {
-  library.add("atoi", [](const char* text) { return static_cast<int>(strtol(text, nullptr, 10)); });
-  library.add("atol atoll", [](const char* text) { return strtol(text, nullptr, 10); });
-  library.add("atof", [](const char* text) { return strtod(text, nullptr); });
-  library.add("strtol strtoll strtoimax", parse<strtol, char, int>);
-  library.add("strtoul strtoull strtoumax", parse<strtoul, char, int>);
-  library.add("strtod", parse<strtod, char>);
-  library.add("strtof", parse<strtof, char>);
-  library.add("wcstol wcstoll wcstoimax", parse<wcstol, wchar_t, int>);
-  library.add("wcstoul wcstoull wcstoumax", parse<wcstoul, wchar_t, int>);
-  library.add("wcstod", parse<wcstod, wchar_t>);
-  library.add("wcstof", parse<wcstof, wchar_t>);
-  library.add("abs", [](uint32_t x) { return x >> 31 != 0 ? -x : x; });
-  library.add("labs llabs imaxabs", [](uint64_t x) { return x >> 63 != 0 ? -x : x; });
-  library.add("div", divide<int32_t>);
-  library.add("ldiv lldiv imaxdiv", divide<int64_t>);
+  library.add("atoi",
+              [](Process& p, Scanned text) { return static_cast<int>(parseLong(p, text, 0, 10)); });
+  library.add("atol", [](Process& p, Scanned text) { return parseLong(p, text, 0, 10); });
+  library.add("atoll", [](Process& p, Scanned text) { return parse<strtol>(p, text, 0, 10); });
+  library.add("atof", [](Process& p, Scanned text) { return parse<strtod>(p, text, 0); });
+  library.add("strtol", parseLong);
+  library.add("strtoul", [](Process& p, Scanned string, Pointer end, int base) {
+    return toUnsignedLong(p, parse<strtoul>(p, string, end, base), string.text);
+  });
+  library.add("strtoll strtoimax", parse<strtol, int>);
+  library.add("strtoull strtoumax", parse<strtoul, int>);
+  library.add("strtod", parse<strtod>);
+  library.add("strtof", parse<strtof>);
+  library.add("wcstol", [](Process& p, const wchar_t* text, Pointer end, int base) {
+    return toLong(p, parseWide<wcstol>(p, text, end, base));
+  });
+  library.add("wcstoul", [](Process& p, const wchar_t* text, Pointer end, int base) {
+    return toUnsignedLong(p, parseWide<wcstoul>(p, text, end, base), text);
+  });
+  library.add("wcstoll wcstoimax", parseWide<wcstol, int>);
+  library.add("wcstoull wcstoumax", parseWide<wcstoul, int>);
+  library.add("wcstod", parseWide<wcstod>);
+  library.add("wcstof", parseWide<wcstof>);
+  library.add("abs", [](Process& p, int x) { return static_cast<int>(absoluteValue<4>(p, x)); });
+  library.add("labs", absoluteValue<0>);
+  library.add("llabs imaxabs", absoluteValue<8>);
+  library.add("div", divide<4>);
+  library.add("ldiv", divide<0>);
+  library.add("lldiv imaxdiv", divide<8>);
 }
 
 // A merge sort, like glibc's, so that it is stable here as it is there. The C++ library's sorts may
 // go out of bounds when given an inconsistent comparison.
 template <class InOrder>
-void mergeSort(std::span<Address> items, std::vector<Address>& spare, InOrder& inOrder) {
+void mergeSort(std::span<Pointer> items, std::vector<Pointer>& spare, InOrder& inOrder) {
   if (items.size() < 2) return;
-  const std::span<Address> left = items.first(items.size() / 2);
-  const std::span<Address> right = items.subspan(left.size());
+  const std::span<Pointer> left = items.first(items.size() / 2);
+  const std::span<Pointer> right = items.subspan(left.size());
   mergeSort(left, spare, inOrder);
   mergeSort(right, spare, inOrder);
   spare.clear();
   std::ranges::merge(left, right, std::back_inserter(spare),
-                     [&](Address later, Address earlier) { return !inOrder(earlier, later); });
+                     [&](Pointer later, Pointer earlier) { return !inOrder(earlier, later); });
   std::ranges::copy(spare, items.begin());
 }
 
-void sort(Process& p, Address base, uint64_t count, uint64_t size, Address compare,
-          uint64_t argument) {
+void sort(Process& p, Pointer base, uint64_t count, uint64_t size, Pointer compare,
+          std::optional<Pointer> argument) {
   const uint64_t total = saturatingProduct(count, size);
   if (total == 0) return;
-  p.memory.bytes(base, total, Access::Write);
-  std::vector<Address> items(count), spare;
+  p.memory.locate(base, total, Access::Write);
+  std::vector<Pointer> items(count), spare;
   for (uint64_t i = 0; i < count; ++i) items[i] = base + i * size;
-  auto inOrder = [&](Address a, Address b) {
-    return static_cast<int32_t>(p.callBack(compare, {a, b, argument})) <= 0;
+  auto inOrder = [&](Pointer a, Pointer b) {
+    return (argument ? p.ask(compare, {a, b, *argument}) : p.ask(compare, {a, b})) <= 0;
   };
   mergeSort(items, spare, inOrder);
-  std::string sorted;
-  for (const Address item : items) sorted += p.memory.view(item, size);
-  p.memory.write(base, sorted);
+
+  // Each cycle of the permutation is rotated through one temporary.
+  const Pointer held = p.staticStorage("qsort", kPageSize);
+  for (uint64_t offset = 0; offset < size; offset += kPageSize) {
+    const uint64_t bytes = std::min(size - offset, kPageSize);
+    std::vector<bool> isPlaced(count);
+    for (uint64_t first = 0; first < count; ++first) {
+      if (isPlaced[first]) continue;
+      p.memory.copy(held, base + first * size + offset, bytes);
+      for (uint64_t i = first; !isPlaced[i];) {
+        const uint64_t source = (items[i].address - base.address) / size;
+        p.memory.copy(base + i * size + offset, source == first ? held : items[i] + offset, bytes);
+        isPlaced[std::exchange(i, source)] = true;
+      }
+    }
+  }
 }
 
-Address search(Process& p, Address key, Address base, uint64_t count, uint64_t size,
-               Address compare) {
+Pointer search(Process& p, Pointer key, Pointer base, uint64_t count, uint64_t size,
+               Pointer compare) {
   for (uint64_t low = 0, high = count; low < high;) {
     const uint64_t middle = std::midpoint(low, high);
-    const auto order = static_cast<int32_t>(p.callBack(compare, {key, base + middle * size}));
+    const int order = p.ask(compare, {key, base + middle * size});
     if (order == 0) return base + middle * size;
     if (order < 0) high = middle;
     if (order > 0) low = middle + 1;
@@ -154,10 +224,14 @@ void addRandomNumbers(Library& library) {
 void addStdlib(Library& library) {
   addMemory(library);
   addNumbers(library);
-  library.add("qsort qsort_r", sort);
+  library.add("qsort_r",
+              [](Process& p, Pointer base, uint64_t count, uint64_t size, Pointer compare,
+                 Pointer argument) { sort(p, base, count, size, compare, argument); });
+  library.add("qsort", [](Process& p, Pointer base, uint64_t count, uint64_t size,
+                          Pointer compare) { sort(p, base, count, size, compare, std::nullopt); });
   library.add("bsearch", search);
   addRandomNumbers(library);
-  library.add("__errno_location", [] { return kErrno; });
+  library.add("__errno_location", [](Process& p) { return p.addressOf(kErrno); });
 }
 
 }  // namespace dagcc::sim

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "run/sunway/memory.h"
-#include "run/sunway/signals.h"
+#include "run/libc/memory.h"
+#include "run/libc/signals.h"
 #include "support/fault.h"
 
 namespace dagcc::sim {
@@ -29,12 +29,15 @@ void restoreDescriptor(int copy, int descriptor) {
 
 }  // namespace
 
-Streams::Streams(const RunOptions& options) {
+Streams::Streams(const RunOptions& options, Address origin)
+    : firstHandle_(origin + layout::kStreams) {
   std::fflush(nullptr);
   std::array<int, kStandardStreams> given{};
   const std::array sources{options.input, options.output, options.errors};
   for (int i = 0; i < kStandardStreams; ++i) {
     savedDescriptors_[i] = saveDescriptor(i);
+    if (fileno(sources[i]) >= kStandardStreams) hidden_.insert(fileno(sources[i]));
+    hidden_.insert(savedDescriptors_[i]);
     given[i] = saveDescriptor(fileno(sources[i]));
   }
   // A standard stream exists even if its descriptor is closed, so each is first opened on
@@ -42,7 +45,7 @@ Streams::Streams(const RunOptions& options) {
   for (int i = 0; i < kStandardStreams; ++i) {
     ::close(i);
     files_.push_back(std::fopen("/dev/null", i == STDIN_FILENO ? "r" : "w"));
-    if (!files_.back()) fault("the simulator cannot open /dev/null");
+    if (!files_.back()) fault("cannot open /dev/null");
   }
   for (int i = 0; i < kStandardStreams; ++i) restoreDescriptor(given[i], i);
   std::setvbuf(files_[STDERR_FILENO], nullptr, _IONBF, 0);
@@ -57,16 +60,18 @@ Streams::~Streams() {
   for (int i = 0; i < kStandardStreams; ++i) restoreDescriptor(savedDescriptors_[i], i);
 }
 
-size_t Streams::indexOf(Address stream) const {
-  const size_t index = (stream - kFirstHandle) / 16;
+size_t Streams::indexOf(Pointer stream) const {
+  if (stream == 0) stop(Signal::Segment, "null pointer: the stream is null; did fopen fail?");
+  const size_t index = (stream.address - firstHandle_) / 16;
   if (index >= files_.size() || stream != handle(index)) {
-    stop(Signal::Segment, "{:#x} is not a stream{}", stream, explainAddress(stream));
+    stop(Signal::Segment, "{:#x} is not a stream{}", stream.address,
+         explainAddress(stream.address));
   }
   if (!files_[index]) stop(Signal::Segment, "this stream has been closed");
   return index;
 }
 
-Address Streams::adopt(std::FILE* file) {
+Pointer Streams::adopt(std::FILE* file) {
   if (!file) return 0;
   auto slot = std::ranges::find(files_.begin() + kStandardStreams, files_.end(), nullptr);
   if (slot == files_.end()) slot = files_.emplace(slot);
@@ -74,7 +79,7 @@ Address Streams::adopt(std::FILE* file) {
   return handle(slot - files_.begin());
 }
 
-int Streams::close(Address stream, int (*closeFile)(std::FILE*)) {
+int Streams::close(Pointer stream, int (*closeFile)(std::FILE*)) {
   std::FILE* file = std::exchange(files_[indexOf(stream)], nullptr);
   descriptors_.erase(fileno(file));
   return closeFile(file);
@@ -87,7 +92,7 @@ void Streams::discardBuffers() const {
 }
 
 int Streams::hostDescriptor(int descriptor) const {
-  return std::ranges::count(savedDescriptors_, descriptor) != 0 ? -1 : descriptor;
+  return hidden_.contains(descriptor) ? -1 : descriptor;
 }
 
 int Streams::adoptDescriptor(int descriptor) {

@@ -11,37 +11,38 @@
 #include <set>
 #include <vector>
 
-#include "run/sunway/program.h"
-#include "run/sunway/simulator.h"
+#include "run/libc/address_space.h"
+#include "run/libc/run_options.h"
 
 namespace dagcc::sim {
 
 class Streams {
  public:
-  explicit Streams(const RunOptions& options);
+  Streams(const RunOptions& options, Address origin);
   ~Streams();
   Streams(const Streams&) = delete;
   Streams& operator=(const Streams&) = delete;
 
   // The value of a `FILE *`. Those of the standard streams come first.
-  static constexpr Address handle(size_t index) { return kFirstHandle + 16 * index; }
-  std::FILE* file(Address stream) const { return files_[indexOf(stream)]; }
-  Address adopt(std::FILE* file);  // 0 for null.
-  int close(Address stream, int (*closeFile)(std::FILE*) = std::fclose);
+  Pointer handle(size_t index) const { return firstHandle_ + 16 * index; }
+  std::FILE* file(Pointer stream) const { return files_[indexOf(stream)]; }
+  Pointer adopt(std::FILE* file);  // 0 for null.
+  int close(Pointer stream, int (*closeFile)(std::FILE*) = std::fclose);
   void discardBuffers() const;
 
-  // The same number, or -1 for a saved copy of one of the host's standard descriptors.
+  // The same number, or -1 for one that the host needs when the program has ended.
   int hostDescriptor(int descriptor) const;
   int adoptDescriptor(int descriptor);
   int closeDescriptor(int descriptor);
 
  private:
-  static constexpr Address kFirstHandle = kLibraryData + (64 << 20);  // Unmapped: FILE is opaque.
   static constexpr int kStandardStreams = 3;
 
-  size_t indexOf(Address stream) const;
+  size_t indexOf(Pointer stream) const;
 
+  Address firstHandle_;
   std::array<int, kStandardStreams> savedDescriptors_{};
+  std::set<int> hidden_;
   std::vector<std::FILE*> files_;  // Null where one has been closed.
   std::set<int> descriptors_;      // Those that the program opened.
 };

@@ -1,12 +1,12 @@
-// System calls, which a program makes through the C library or with `sys_call 0x83`.
+#include "run/libc/system.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 
-#include "run/libc/library.h"
-#include "support/bits.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
@@ -17,27 +17,24 @@ int64_t fail(int error) {
   return -1;
 }
 
-int64_t readFile(Process& p, int descriptor, Buffer to) {
-  return read(p.streams.hostDescriptor(descriptor), to.data(), to.size());
-}
-
-int64_t writeFile(Process& p, int descriptor, Bytes from) {
-  return write(p.streams.hostDescriptor(descriptor), from.data(), from.size());
-}
-
-int64_t seekFile(Process& p, int descriptor, int64_t offset, int origin) {
-  return lseek(p.streams.hostDescriptor(descriptor), offset, origin);
+// Only the bytes that were read become initialized.
+template <class Read>
+int64_t readInto(Process& p, Pointer to, uint64_t size, Read read) {
+  const int64_t got = read(p.memory.locate(to, size, Access::Write));
+  if (got > 0) p.memory.bytes(to, got, Access::Write);
+  return got;
 }
 
 struct OpenFlag {
-  int sunway;
-  int host;
+  int arm, sunway, host;
 };
 
 constexpr OpenFlag kOpenFlags[] = {
-    {0x1, O_WRONLY},       {0x2, O_RDWR},         {0x4, O_NONBLOCK}, {0x8, O_APPEND},
-    {0x200, O_CREAT},      {0x400, O_TRUNC},      {0x800, O_EXCL},   {0x8000, O_DIRECTORY},
-    {0x10000, O_NOFOLLOW}, {0x200000, O_CLOEXEC},
+    {0x1, 0x1, O_WRONLY},          {0x2, 0x2, O_RDWR},
+    {0x800, 0x4, O_NONBLOCK},      {0x400, 0x8, O_APPEND},
+    {0x40, 0x200, O_CREAT},        {0x200, 0x400, O_TRUNC},
+    {0x80, 0x800, O_EXCL},         {0x4000, 0x8000, O_DIRECTORY},
+    {0x8000, 0x10000, O_NOFOLLOW}, {0x80000, 0x200000, O_CLOEXEC},
 };
 
 int translateFlags(int flags, int OpenFlag::* from, int OpenFlag::* to) {
@@ -45,144 +42,92 @@ int translateFlags(int flags, int OpenFlag::* from, int OpenFlag::* to) {
   for (const OpenFlag& flag : kOpenFlags) result |= (flags & flag.*from) != 0 ? flag.*to : 0;
   return result;
 }
-int hostFlags(int flags) { return translateFlags(flags, &OpenFlag::sunway, &OpenFlag::host); }
-
-int64_t openFile(Process& p, const char* path, int flags, unsigned mode) {
-  return p.streams.adoptDescriptor(open(path, hostFlags(flags), mode));
+int OpenFlag::* programsFlags(const Process& p) {
+  return p.platform.armOrSunway(&OpenFlag::arm, &OpenFlag::sunway);
+}
+int hostFlags(const Process& p, int flags) {
+  return translateFlags(flags, programsFlags(p), &OpenFlag::host);
 }
 
-// `struct flock` has the host's layout, but other numbers for its kinds of lock.
-int64_t lockRecords(int descriptor, int command, struct flock* lock) {
-  constexpr std::pair<short, short> kKinds[] = {{1, F_RDLCK}, {2, F_WRLCK}, {8, F_UNLCK}};
-  const auto* kind = std::ranges::find(kKinds, lock->l_type, &std::pair<short, short>::first);
-  if (kind == std::end(kKinds)) return fail(EINVAL);
-  struct flock host = *lock;
-  host.l_type = kind->second;
+int64_t lockRecords(Process& p, int descriptor, int command, const Struct& lock) {
+  constexpr std::array<short, 3> kHostsKinds = {F_RDLCK, F_WRLCK, F_UNLCK};
+  const auto kinds = p.platform.armOrSunway<std::array<short, 3>>({0, 1, 2}, {1, 2, 8});
+  const auto* kind = std::ranges::find(kinds, lock.get(0));
+  if (kind == kinds.end()) return fail(EINVAL);
+  struct flock host{.l_type = kHostsKinds[kind - kinds.begin()],
+                    .l_whence = static_cast<short>(lock.get(1)),
+                    .l_start = lock.get(2),
+                    .l_len = lock.get(3)};
   if (fcntl(descriptor, command, &host) != 0) return -1;
-  host.l_type = std::ranges::find(kKinds, host.l_type, &std::pair<short, short>::second)->first;
-  *lock = host;
+  if (command == F_GETLK)
+    lock.set(kinds[std::ranges::find(kHostsKinds, host.l_type) - kHostsKinds.begin()],
+             host.l_whence, host.l_start, host.l_len, host.l_pid);
   return 0;
 }
 
 // Only the commands that lock records, and those that copy a descriptor or get and set flags, whose
 // numbers are the same on every Linux.
-int64_t controlFile(Process& p, int descriptor, int command, int value) {
-  constexpr int kGetLock = 7, kLockCommands[] = {F_GETLK, F_SETLK, F_SETLKW};
-  if (const unsigned index = command - kGetLock; index < std::size(kLockCommands))
-    return lockRecords(p.streams.hostDescriptor(descriptor), kLockCommands[index],
-                       readParameter<struct flock*>(p, 2));
+int64_t controlFile(Process& p, int descriptor, int command) {
+  constexpr int kLockCommands[] = {F_GETLK, F_SETLK, F_SETLKW};
+  constexpr int kArmsGetLock64 = 12;
+  const bool isWide = !p.platform.isSunway && command >= kArmsGetLock64;
+  const unsigned lockCommand = command - (isWide ? kArmsGetLock64 : p.platform.armOrSunway(5, 7));
+  if (lockCommand < std::size(kLockCommands))
+    return lockRecords(p, p.streams.hostDescriptor(descriptor), kLockCommands[lockCommand],
+                       {p.memory, readParameter<Pointer>(p, 2), isWide ? "hhqqi" : "hhlli"});
   if (command < F_DUPFD || command > F_SETFL) return fail(EINVAL);
+  const int value = command == F_GETFD || command == F_GETFL ? 0 : readParameter<int>(p, 2);
   const int result = fcntl(p.streams.hostDescriptor(descriptor), command,
-                           command == F_SETFL ? hostFlags(value) : value);
+                           command == F_SETFL ? hostFlags(p, value) : value);
   if (command == F_DUPFD) return p.streams.adoptDescriptor(result);
   if (command != F_GETFL || result < 0) return result;
-  return translateFlags(result, &OpenFlag::host, &OpenFlag::sunway);
+  return translateFlags(result, &OpenFlag::host, programsFlags(p));
 }
-
-int64_t closeFile(Process& p, int descriptor) { return p.streams.closeDescriptor(descriptor); }
-
-int64_t exitAtOnce(Process& p, int status) { p.exitAtOnce(status); }
-
-int64_t protect(Process& p, Address start, uint64_t size, int protection) {
-  const Access access = (protection & 2) != 0 ? Access::Write
-                        : protection != 0     ? Access::Read
-                                              : Access::None;
-  if (start % kPageSize != 0) return fail(EINVAL);
-  return p.memory.permit(start, size, access) ? 0 : fail(ENOMEM);
-}
-
-int64_t unmap(Process& p, Address start, uint64_t size) { return protect(p, start, size, 0); }
-
-bool readAt(int descriptor, Buffer to, int64_t offset) {
-  for (int64_t got = 1; got > 0 && !to.empty(); offset += got, to = to.subspan(got)) {
-    got = pread(descriptor, to.data(), to.size(), offset);
-    if (got < 0) return false;
-  }
-  return true;
-}
-
-// `mmap`. A private file mapping is a copy of the file, and a shared one is not supported.
-// Addresses are never reused, and a guard gap follows each mapping.
-int64_t map(Process& p, Address start, uint64_t size, int protection, int flags, int descriptor,
-            int64_t offset) {
-  constexpr int kShared = 0x1, kAnonymous = 0x10, kFixed = 0x100;
-  const bool isOfFile = (flags & kAnonymous) == 0;
-  if (isOfFile && (flags & kShared) != 0) return fail(ENODEV);
-  if (size == 0 || (isOfFile && offset % kPageSize != 0)) return fail(EINVAL);
-  if ((flags & kFixed) == 0) start = p.mappingsEnd;
-  if (protect(p, start, size, protection) != 0) return -1;
-  if ((flags & kFixed) != 0) std::memset(p.memory.unchecked(start), 0, alignUp(size, kPageSize));
-  if (start >= kMappingsStart) {
-    p.mappingsEnd = std::max(p.mappingsEnd, alignUp(start + size, kPageSize) + kPageSize);
-  }
-  const Buffer pages(p.memory.unchecked(start), alignUp(size, kPageSize));
-  if (isOfFile && !readAt(p.streams.hostDescriptor(descriptor), pages, offset)) return -1;
-  return static_cast<int64_t>(start);
-}
-
-// A mapping does not remember its file, so it can only shrink.
-int64_t remap(Process& p, Address start, uint64_t oldSize, uint64_t size) {
-  if (start % kPageSize != 0 || size == 0) return fail(EINVAL);
-  const uint64_t had = alignUp(oldSize, kPageSize), kept = alignUp(size, kPageSize);
-  if (kept > had) return fail(ENOMEM);
-  return unmap(p, start + kept, had - kept) == 0 ? static_cast<int64_t>(start) : -1;
-}
-
-// `brk`: returns the program break, whether or not it could be moved.
-Address moveBreak(Process& p, Address end) {
-  const bool isInRange = end >= kBreakStart && end <= kMappingsStart - kPageSize;
-  if (isInRange && p.memory.permit(kBreakStart, end - kBreakStart, Access::Write)) p.breakEnd = end;
-  return p.breakEnd;
-}
-
-template <auto Service>
-Result serve(Process& p) {
-  const auto call = []<class R, class... Parameters>(Process& process, R (*f)(Parameters...)) {
-    return Library::invoke<R, Parameters...>(process, reinterpret_cast<Library::AnyFunction>(f));
-  };
-  return call(p, Service);
-}
-
-struct SystemCall {
-  uint64_t number;
-  Result (*serve)(Process&);
-};
-
-constexpr SystemCall kSystemCalls[] = {
-    {1, serve<exitAtOnce>}, {3, serve<readFile>},  {4, serve<writeFile>},    {6, serve<closeFile>},
-    {17, serve<moveBreak>}, {19, serve<seekFile>}, {45, serve<openFile>},    {71, serve<map>},
-    {73, serve<unmap>},     {74, serve<protect>},  {405, serve<exitAtOnce>},
-};
 
 }  // namespace
 
-void Process::systemCall() {
-  constexpr Operand kFailed = 19;
-  const auto* call = std::ranges::find(kSystemCalls, r[kResult], &SystemCall::number);
-  const uint64_t result =
-      call == std::end(kSystemCalls) ? fail(ENOSYS) : call->serve(*this).integer;
-  const bool failed = static_cast<int64_t>(result) < 0;
-  std::fill(r.begin(), r.begin() + 9, kPoison);
-  std::fill(r.begin() + kFirstArgument, r.begin() + kReturnAddress, kPoison);
-  r[kCalleeAddress] = r[28] = kPoison;
-  r[kResult] = failed ? toSunwayError(errno) : result;
-  r[kFailed] = failed ? 1 : 0;
+int64_t readFile(Process& p, int descriptor, Pointer to, uint64_t size) {
+  return readInto(p, to, size, [&](char* host) {
+    return read(p.streams.hostDescriptor(descriptor), host, size);
+  });
 }
+
+int64_t writeFile(Process& p, int descriptor, Pointer from, uint64_t size) {
+  return write(p.streams.hostDescriptor(descriptor), outputBytes(p, descriptor, from, size).data(),
+               size);
+}
+
+int64_t seekFile(Process& p, int descriptor, int64_t offset, int origin) {
+  return lseek(p.streams.hostDescriptor(descriptor), offset, origin);
+}
+
+int64_t openFile(Process& p, const char* path, int flags) {
+  const int host = hostFlags(p, flags);
+  const unsigned mode = (host & O_CREAT) != 0 ? readParameter<unsigned>(p, 2) : 0;
+  return p.streams.adoptDescriptor(open(path, host, mode));
+}
+
+int64_t closeFile(Process& p, int descriptor) { return p.streams.closeDescriptor(descriptor); }
 
 void addSystem(Library& library) {
   library.add("read", readFile);
   library.add("write", writeFile);
   library.add("__read_chk",
-              [](Process& p, int descriptor, Address to, uint64_t bytes, uint64_t room) {
-                checkFits(bytes, room);
-                return readFile(p, descriptor, {p.memory.bytes(to, bytes, Access::Write), bytes});
+              [](Process& p, int descriptor, Pointer to, uint64_t size, uint64_t room) {
+                checkFits(size, room);
+                return readFile(p, descriptor, to, size);
               });
-  library.add("pread pread64", [](Process& p, int descriptor, Buffer to, int64_t offset) {
-    return pread(p.streams.hostDescriptor(descriptor), to.data(), to.size(), offset);
-  });
-  library.add("pwrite pwrite64", [](Process& p, int descriptor, Bytes from, int64_t offset) {
-    return pwrite(p.streams.hostDescriptor(descriptor), from.data(), from.size(), offset);
-  });
+  library.add("pread pread64",
+              [](Process& p, int descriptor, Pointer to, uint64_t size, int64_t offset) {
+                return readInto(p, to, size, [&](char* host) {
+                  return pread(p.streams.hostDescriptor(descriptor), host, size, offset);
+                });
+              });
+  library.add("pwrite pwrite64",
+              [](Process& p, int descriptor, Pointer from, uint64_t size, int64_t offset) {
+                return pwrite(p.streams.hostDescriptor(descriptor),
+                              outputBytes(p, descriptor, from, size).data(), size, offset);
+              });
   library.add("lseek lseek64", seekFile);
   library.add("open open64", openFile);
   library.add("creat creat64", [](Process& p, const char* path, unsigned mode) {
@@ -190,14 +135,6 @@ void addSystem(Library& library) {
   });
   library.add("fcntl fcntl64", controlFile);
   library.add("close", closeFile);
-  library.add("mmap mmap64", map);
-  library.add("mremap", remap);
-  library.add("munmap", unmap);
-  library.add("mprotect", protect);
-  library.add("sbrk", [](Process& p, int64_t growth) {
-    const Address old = p.breakEnd;
-    return moveBreak(p, old + growth) == old + growth ? static_cast<int64_t>(old) : fail(ENOMEM);
-  });
 }
 
 }  // namespace dagcc::sim

@@ -1,5 +1,4 @@
-// <time.h> and gettimeofday, on the host's clocks. `struct tm`, `timeval` and `timespec` have the
-// same layout on every 64-bit Linux; only the pointer to the zone's name needs translating.
+// <time.h> and gettimeofday, on the host's clocks.
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -8,17 +7,45 @@
 #include "run/libc/environment.h"
 #include "run/libc/format.h"
 #include "run/libc/library.h"
+#include "run/libc/structs.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-static_assert(sizeof(std::tm) == 56 && sizeof(timeval) == 16 && sizeof(timespec) == 16);
+// Nine `int`s, and then the zone's offset and name.
+constexpr std::string_view kCalendarTime = "iiiiiiiiill";
+constexpr int std::tm::* kMembers[] = {&std::tm::tm_sec,  &std::tm::tm_min,  &std::tm::tm_hour,
+                                       &std::tm::tm_mday, &std::tm::tm_mon,  &std::tm::tm_year,
+                                       &std::tm::tm_wday, &std::tm::tm_yday, &std::tm::tm_isdst};
+constexpr size_t kZoneOffset = 9, kZoneName = 10;
 
-Address storeTime(Process& p, Address to, const std::tm& time) {
-  p.memory.store(to, time);
-  p.memory.store(to + offsetof(std::tm, tm_zone), p.staticCopy(time.tm_zone));
+// A program need only set the members that matter to the call.
+std::tm loadTime(Process& p, Pointer from) {
+  const Struct given(p.memory, from, kCalendarTime);
+  std::tm time{};
+  for (size_t i = 0; i < std::size(kMembers); ++i)
+    time.*kMembers[i] = static_cast<int>(given.getIfInitialized(i));
+  time.tm_gmtoff = given.getIfInitialized(kZoneOffset);
+  const Address zone = truncateTo(given.getIfInitialized(kZoneName), 8 * p.memory.wordBytes);
+  time.tm_zone = p.memory.allows(zone, Access::Read) ? p.memory.scannable(zone) : nullptr;
+  return time;
+}
+
+Pointer storeTime(Process& p, Pointer to, const std::tm& time) {
+  const Struct result(p.memory, to, kCalendarTime);
+  result.set(time.tm_sec, time.tm_min, time.tm_hour, time.tm_mday, time.tm_mon, time.tm_year,
+             time.tm_wday, time.tm_yday, time.tm_isdst, time.tm_gmtoff);
+  p.memory.storePointer(result.addressOf(kZoneName), time.tm_zone ? p.staticCopy(time.tm_zone) : 0);
   return to;
+}
+
+std::time_t loadSeconds(Process& p, Pointer from) { return Struct(p.memory, from, "l").get(0); }
+
+timespec now(Process& p, clockid_t clock = CLOCK_REALTIME) {
+  timespec time{};
+  p.readClock(clock, time);
+  return time;
 }
 
 // Unlike `localtime_r`, `localtime` looks at TZ again on every call.
@@ -28,104 +55,114 @@ std::tm* inCurrentZone(const std::time_t* seconds, std::tm* to) {
 }
 
 template <auto Split>
-Address splitInto(Process& p, const std::time_t* seconds, Address to) {
+Pointer splitInto(Process& p, Pointer from, Pointer to) {
   const ScopedEnvironment environment(p);
+  const std::time_t seconds = loadSeconds(p, from);
   std::tm time{};
-  return Split(seconds, &time) ? storeTime(p, to, time) : 0;
+  return Split(&seconds, &time) ? storeTime(p, to, time) : 0;
 }
 
 template <auto Split>
-Address split(Process& p, const std::time_t* seconds) {
+Pointer split(Process& p, Pointer seconds) {
   return splitInto<Split>(p, seconds, p.staticStorage("tm", sizeof(std::tm)));
 }
 
 template <auto Join>
-std::time_t join(Process& p, Address address) {
+std::time_t join(Process& p, Pointer given) {
+  constexpr uint64_t kSecondToYear = 6 * sizeof(int);
   const ScopedEnvironment environment(p);
-  auto time = p.memory.load<std::tm>(address);
+  p.memory.view(given, kSecondToYear);
+  std::tm time = loadTime(p, given);
   time.tm_zone = "";
   const std::time_t seconds = Join(&time);
-  storeTime(p, address, time);
+  storeTime(p, given, time);
   return seconds;
 }
 
-uint64_t formatTime(Process& p, Buffer to, const char* format, const std::tm* given) {
+uint64_t formatTime(Process& p, Buffer to, const char* format, Pointer given) {
   const ScopedEnvironment environment(p);
-  std::tm time = *given;
-  // A program may fill in the standard members and leave this one uninitialized.
-  const auto zone = std::bit_cast<Address>(time.tm_zone);
-  time.tm_zone = p.memory.allows(zone, Access::Read) ? p.memory.cString(zone) : nullptr;
+  const std::tm time = loadTime(p, given);
   return std::strftime(to.data(), to.size(), format, &time);
 }
 
-uint64_t formatWideTime(Process& p, Address to, uint64_t room, const wchar_t* format,
-                        const std::tm* time) {
+uint64_t formatWideTime(Process& p, Pointer to, uint64_t room, const wchar_t* format,
+                        Pointer time) {
   char text[kPageSize];
   const std::wstring wide = toWide({text, formatTime(p, text, toMultibyte(format).c_str(), time)});
   return storeWide(p.memory, to, room, wide) ? wide.size() : 0;
 }
 
-const char* parseTime(Process& p, const char* text, const char* format, std::tm* to) {
+const char* parseTime(Process& p, const char* text, const char* format, Pointer to) {
   const ScopedEnvironment environment(p);
-  std::tm time = *to;
+  std::tm time = loadTime(p, to);
   const char* end = strptime(text, format, &time);
-  time.tm_zone = to->tm_zone;
-  *to = time;
+  storeTime(p, to, time);
   return end;
 }
 
-Address describeInto(Process& p, const std::tm* time, Address to) {
+Pointer describeTime(Process& p, const std::tm& time, Pointer to) {
   char text[26];
   // NOLINTNEXTLINE(bugprone-unsafe-functions): glibc's fails rather than overrun the 26 bytes.
-  if (!asctime_r(time, text)) return 0;
+  if (!asctime_r(&time, text)) return 0;
   p.memory.writeString(to, text);
   return to;
 }
 
-Address describe(Process& p, const std::tm* time) {
-  return describeInto(p, time, p.staticStorage("asctime", 26));
+template <auto Split>
+Pointer describeSeconds(Process& p, Pointer from, Pointer to) {
+  const ScopedEnvironment environment(p);
+  const std::time_t seconds = loadSeconds(p, from);
+  std::tm time{};
+  return Split(&seconds, &time) ? describeTime(p, time, to) : 0;
 }
 
-// Sunway's `struct timeb`.
-struct MillisecondTime {
-  int64_t seconds;
-  uint16_t milliseconds;
-  int16_t zone, isSummer;
-};
+Pointer sharedDescription(Process& p) { return p.staticStorage("asctime", 26); }
 
-int timeInMilliseconds(MillisecondTime* to) {
-  timeval now{};
-  gettimeofday(&now, nullptr);
-  *to = {.seconds = now.tv_sec, .milliseconds = static_cast<uint16_t>(now.tv_usec / 1000)};
+int readClock(Process& p, int clock, Pointer to) {
+  timespec time{};
+  if (p.readClock(clock, time) != 0) return -1;
+  Struct(p.memory, to, "ll").set(time.tv_sec, time.tv_nsec);
   return 0;
+}
+
+void addClocks(Library& library) {
+  library.add("time", [](Process& p, Pointer to) {
+    const std::time_t seconds = now(p).tv_sec;
+    if (to != 0) p.memory.storeWord(to, seconds);
+    return seconds;
+  });
+  library.add("clock", [](Process& p) {
+    const timespec used = now(p, CLOCK_PROCESS_CPUTIME_ID);
+    return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / 1000;
+  });
+  library.add("clock_gettime", readClock);
+  library.add("clock_getres", [](Process& p, int clock, Pointer to) {
+    timespec resolution{};
+    const int result = clock_getres(clock, &resolution);
+    if (result == 0 && to != 0)
+      Struct(p.memory, to, "ll").set(resolution.tv_sec, resolution.tv_nsec);
+    return result;
+  });
+  library.add("timespec_get", [](Process& p, Pointer to, int base) {
+    return base == TIME_UTC && readClock(p, CLOCK_REALTIME, to) == 0 ? base : 0;
+  });
+  library.add("gettimeofday", [](Process& p, Pointer to, Pointer zone) {
+    const timespec time = now(p);
+    if (to != 0) Struct(p.memory, to, "ll").set(time.tv_sec, time.tv_nsec / 1000);
+    if (zone != 0) Struct(p.memory, zone, "ii").set(0, 0);
+    return 0;
+  });
+  library.add("ftime", [](Process& p, Pointer to) {
+    const timespec time = now(p);
+    Struct(p.memory, to, "lhhh").set(time.tv_sec, time.tv_nsec / 1'000'000, 0, 0);
+    return 0;
+  });
 }
 
 }  // namespace
 
 void addTime(Library& library) {
-  library.add("time", [](Process& p, Address to) {
-    const std::time_t now = std::time(nullptr);
-    if (to != 0) p.memory.store(to, now);
-    return now;
-  });
-  library.add("clock", std::clock);
-  library.add("clock_gettime", clock_gettime);
-  library.add("clock_getres", [](Process& p, int clock, Address to) {
-    timespec resolution{};
-    const int result = clock_getres(clock, &resolution);
-    if (result == 0 && to != 0) p.memory.store(to, resolution);
-    return result;
-  });
-  library.add("timespec_get", timespec_get);
-  library.add("gettimeofday", [](Process& p, Address to, Address zoneTo) {
-    timeval now{};
-    struct timezone zone{};
-    gettimeofday(&now, &zone);
-    if (to != 0) p.memory.store(to, now);
-    if (zoneTo != 0) p.memory.store(zoneTo, zone);
-    return 0;
-  });
-  library.add("ftime", timeInMilliseconds);
+  addClocks(library);
   library.add("difftime", std::difftime);
   library.add("tzset", [](Process& p) {
     const ScopedEnvironment environment(p);
@@ -140,18 +177,16 @@ void addTime(Library& library) {
   library.add("strftime", formatTime);
   library.add("wcsftime", formatWideTime);
   library.add("strptime", parseTime);
-  library.add("asctime", describe);
-  library.add("asctime_r", describeInto);
-  library.add("ctime", [](Process& p, const std::time_t* seconds) {
-    const ScopedEnvironment environment(p);
-    std::tm time{};
-    return inCurrentZone(seconds, &time) ? describe(p, &time) : 0;
+  library.add("asctime", [](Process& p, Pointer time) {
+    return describeTime(p, loadTime(p, time), sharedDescription(p));
   });
-  library.add("ctime_r", [](Process& p, const std::time_t* seconds, Address to) {
-    const ScopedEnvironment environment(p);
-    std::tm time{};
-    return localtime_r(seconds, &time) ? describeInto(p, &time, to) : 0;
+  library.add("asctime_r", [](Process& p, Pointer time, Pointer to) {
+    return describeTime(p, loadTime(p, time), to);
   });
+  library.add("ctime", [](Process& p, Pointer seconds) {
+    return describeSeconds<inCurrentZone>(p, seconds, sharedDescription(p));
+  });
+  library.add("ctime_r", describeSeconds<localtime_r>);
 }
 
 }  // namespace dagcc::sim

@@ -15,8 +15,7 @@ void loadImage(const Program& program, Memory& memory) {
   const bool fits =
       memory.permit(program.constantsStart, program.variablesStart - program.constantsStart,
                     Access::Read) &&
-      memory.permit(program.variablesStart, program.end - program.variablesStart, Access::Write) &&
-      memory.permit(kStackBottom, kStackTop - kStackBottom, Access::Write);
+      memory.permit(program.variablesStart, program.end - program.variablesStart, Access::Write);
   if (!fits) fault("the host has no memory for the simulated program");
   for (const DataChunk& chunk : program.data) {
     chunk.bytes.copy(memory.unchecked(chunk.address), chunk.bytes.size());
@@ -34,7 +33,7 @@ Machine::Machine(const Program& linked, bool wantsProfile) : program(linked), co
 }
 
 Machine::Context Machine::context() const {
-  Context saved{.threadPointer = threadPointer, .lastJump = lastJump, .depth = depth_};
+  Context saved{.threadPointer = threadPointer, .lastJump = lastJump, .hostFrames = hostFrames_};
   std::copy_n(r.begin(), kZero, saved.integers.begin());
   std::copy_n(floats_.begin(), kZero, saved.floats.begin());
   return saved;
@@ -45,7 +44,7 @@ void Machine::switchTo(const Context& context) {
   std::ranges::copy(context.floats, floats_.begin());
   threadPointer = context.threadPointer;
   lastJump = context.lastJump;
-  depth_ = context.depth;
+  hostFrames_ = context.hostFrames;
   reserved = 0;
 }
 
@@ -59,7 +58,7 @@ void Machine::trap(const Instruction* in, Address address, uint64_t size, Access
   try {
     memory.bytes(address, size, access);
   } catch (ProgramFault& fault) {
-    fault.at = in;
+    fault.at = in->address();
     throw;
   }
   if (profile) {
@@ -68,22 +67,23 @@ void Machine::trap(const Instruction* in, Address address, uint64_t size, Access
   }
 }
 
-void Machine::run(Address start) {
-  if (depth_ == kDeepestCallback) {
-    stop(Signal::Segment, "stack overflow: callbacks are nested {} deep", depth_);
+void Machine::run(Address start, HostFrame from) {
+  if (depth() == kDeepestCallback) {
+    stop(Signal::Segment, "stack overflow: callbacks are nested {} deep", depth());
   }
-  const unsigned depth = ++depth_;
+  hostFrames_.push_back(from);
+  const unsigned own = depth();
   while (true) {
     try {
       runUntilReturn(instructionAt(start));
       break;
     } catch (const Unwind& unwind) {
-      if (unwind.depth != depth) throw;
-      depth_ = depth;
+      if (unwind.depth != own) throw;
+      hostFrames_.resize(own);
       start = unwind.resumeAt;
     }
   }
-  --depth_;
+  hostFrames_.pop_back();
 }
 
 void Machine::runUntilReturn(const Instruction* in) {
@@ -101,10 +101,12 @@ void Machine::runUntilReturn(const Instruction* in) {
   } catch (ProgramFault& fault) {
     // A fault with no location comes from the last instruction of the basic block.
     while (!endsBasicBlock(in->cost)) ++in;
-    if (!fault.at) fault.at = isLibrary(in->cost) ? lastJump : in;
+    if (isLibrary(in->cost)) in = lastJump;
+    if (fault.at == 0 && in) fault.at = in->address();
+    if (fault.at != 0 && fault.callers.empty()) fault.callers = callersOf(fault.at);
     if (fault.isFinal) throw;
-    if (profile && fault.at && !endsBasicBlock(fault.at->cost))
-      --profile->entries[fault.at->index + 1];
+    if (profile && fault.at != 0 && !endsBasicBlock(instructionAt(fault.at)->cost))
+      --profile->entries[instructionAt(fault.at)->index + 1];
     runFaultHandler(fault.signal);
     fault.isFinal = true;
     throw;

@@ -9,9 +9,10 @@
 #include <memory>
 #include <vector>
 
-#include "run/sunway/memory.h"
+#include "run/libc/memory.h"
+#include "run/libc/processor.h"
+#include "run/libc/signals.h"
 #include "run/sunway/program.h"
-#include "run/sunway/signals.h"
 #include "run/sunway/timing.h"
 
 namespace dagcc::sim {
@@ -55,10 +56,15 @@ struct Unwind {
   Address resumeAt;
 };
 
-class Machine {
+// Where the library has called back into the program.
+struct HostFrame {
+  const Instruction* caller;  // The call of the library's routine, if there is one.
+  Address stack;
+};
+
+class Machine : public Processor {
  public:
   Machine(const Program& linked, bool wantsProfile);
-  virtual ~Machine() = default;
 
   Vector& vector(Operand operand) { return floats_[operand - size_t{kFirstFloat}]; }
   uint64_t scalar(Operand operand) { return vector(operand)[0]; }
@@ -89,8 +95,8 @@ class Machine {
   }
 
   // Runs from `start` until control returns to kHostReturn. It is re-entrant, for callbacks.
-  void run(Address start);
-  unsigned depth() const { return depth_; }
+  void run(Address start, HostFrame from);
+  unsigned depth() const { return hostFrames_.size(); }
   static constexpr Address kHostReturn = addressOfInstruction(0);
 
   // The operating system's services.
@@ -104,14 +110,13 @@ class Machine {
     std::array<Vector, kZero> floats;
     Address threadPointer;
     const Instruction* lastJump;
-    unsigned depth;
+    std::vector<HostFrame> hostFrames;
   };
   Context context() const;
   void switchTo(const Context& context);
 
   std::array<uint64_t, kFirstFloat> r{};  // The integer registers, then the literals.
   const Instruction* lastJump = nullptr;  // Tells a library routine its call site.
-  uint64_t timer = UINT64_MAX;            // Basic blocks until the next interrupt.
   Address threadPointer = 0;
   Address reserved = 0;   // By a load-linked, until a store-conditional or a context switch.
   bool lockFlag = false;  // Whether a store-conditional is to store, and then whether it did.
@@ -126,13 +131,14 @@ class Machine {
       timerInterrupt();
   }
   void runUntilReturn(const Instruction* in);
+  std::vector<Address> callersOf(Address instruction) const;  // In unwinder.cpp.
 
   std::span<const Instruction> code_;
   alignas(32) std::array<Vector, kDiscard + 1> floats_{};
-  unsigned depth_ = 0;
+  std::vector<HostFrame> hostFrames_;
 
  public:
-  Memory memory;  // Last, as its page table is large and registers should be at short offsets.
+  Memory memory{8};  // Last, as its page table is large and registers should be at short offsets.
 };
 
 }  // namespace dagcc::sim

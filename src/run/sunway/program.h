@@ -6,29 +6,20 @@
 #include <string>
 #include <vector>
 
+#include "run/libc/address_space.h"
+
 namespace dagcc::sim {
 
-using Address = uint64_t;
-
-// The address space. It starts at 4 GiB, so a pointer truncated to 32 bits is never valid, and
-// every region has an unmapped guard gap on both sides.
-constexpr uint64_t kPageSize = 8192;
-constexpr Address kLowestAddress = 0x1'0000'0000;
-constexpr Address kLibraryData = 0x1'0100'0000;
-constexpr Address kStackBottom = 0x1'0f00'0000;
-constexpr Address kStackTop = 0x1'1f00'0000;
-constexpr Address kCodeStart = 0x1'2000'0000;  // Then constants, variables, a gap and the heap.
-constexpr Address kImageLimit = 0x1'9000'0000;
-constexpr Address kHeapLimit = 0x1'df00'0000;
-constexpr Address kBreakStart = 0x1'e000'0000;
-constexpr Address kMappingsStart = 0x1'e800'0000;
-constexpr Address kAddressLimit = 0x2'0000'0000;
+constexpr Address kOrigin = originFor(8);
+constexpr Address kCodeStart = kOrigin + layout::kCode;
+constexpr Address kImageLimit = kOrigin + layout::kImageLimit;
 
 // Operands of every kind share one numbering. A literal is a read-only register that holds its
 // value, and a write to $31 or $f31 goes to a register that nothing reads, so handlers need no
 // special case for either.
 using Operand = uint16_t;
 constexpr Operand kResult = 0;
+constexpr Operand kFramePointer = 15;
 constexpr Operand kFirstArgument = 16;
 constexpr Operand kReturnAddress = 26;
 constexpr Operand kCalleeAddress = 27;
@@ -91,11 +82,21 @@ struct Instruction {
   Address nextAddress() const { return address() + 4; }
 };
 
+// How to find the caller's frame, from the `.cfi` directives. The canonical frame address (CFA) is
+// the stack pointer as it was before the call.
+struct FrameRule {
+  Operand base = kZero;  // The CFA is this register plus `offset`. Unknown if it is $31.
+  int64_t offset = 0;
+  int32_t returnAddress = 0,
+          framePointer = 0;  // Where they are saved, from the CFA; 0 if they are not.
+};
+
 // The function, file and line of an instruction. The first two are indices into Program::names.
 struct DebugLocation {
   uint32_t function = 0;
   uint32_t file = 0;
   uint32_t line = 0;
+  FrameRule frame;
 };
 
 struct DataChunk {

@@ -4,23 +4,26 @@
 #include <map>
 #include <tuple>
 
-#include "run/libc/library.h"
+#include "run/libc/call_stack.h"
 #include "run/sunway/assembler/assembler.h"
-#include "run/sunway/assembler/linker.h"
+#include "run/sunway/linux.h"
 
 namespace dagcc::sim {
 
 namespace {
 
-constexpr int kKilledBySignal = 128;
-
-std::string describe(const ProgramFault& fault, const Machine& machine) {
-  const std::vector<std::string>& names = machine.program.names;
-  const DebugLocation location =
-      fault.at ? machine.program.locations[fault.at->index] : DebugLocation{};
+std::string describe(const ProgramFault& fault, const Program& program) {
+  const std::vector<std::string>& names = program.names;
+  const auto locationOf = [&](Address at) { return program.locations[(at - kCodeStart) / 4]; };
+  const DebugLocation location = fault.at != 0 ? locationOf(fault.at) : DebugLocation{};
   if (location.line == 0) return fmt::format("dagcc: runtime error: {}\n", fault.message);
-  return fmt::format("{}:{}: runtime error: in '{}': {}\n", names[location.file], location.line,
-                     names[location.function], fault.message);
+  std::string text = fmt::format("{}:{}: runtime error: in '{}': {}\n", names[location.file],
+                                 location.line, names[location.function], fault.message);
+  if (fault.callers.empty()) return text;
+  return text + formatCallStack(fault.callers.size() + 1, [&](size_t frame) {
+           const DebugLocation at = frame == 0 ? location : locationOf(fault.callers[frame - 1]);
+           return fmt::format("{} at {}:{}", names[at.function], names[at.file], at.line);
+         });
 }
 
 Statistics summarize(const Program& program, const Profile& profile) {
@@ -66,10 +69,10 @@ Statistics summarize(const Program& program, const Profile& profile) {
 
 RunResult run(std::span<const SourceFile* const> listings, const RunOptions& options,
               Diagnostics& diagnostics) {
-  const Library library;
+  SunwayLibrary library;
   const auto findInLibrary = [&](std::string_view name) { return library.find(name); };
   const Program program = link(assemble(listings, diagnostics), findInLibrary, diagnostics);
-  auto process = std::make_unique<Process>(program, library, options);
+  auto process = std::make_unique<Linux>(program, library, options);
   RunResult result;
   std::string faultMessage;
   try {
@@ -77,7 +80,7 @@ RunResult run(std::span<const SourceFile* const> listings, const RunOptions& opt
   } catch (const ProgramExit& exit) {
     result.exitStatus = exit.status;
   } catch (const ProgramFault& fault) {
-    faultMessage = describe(fault, *process);
+    faultMessage = describe(fault, program);
     result.exitStatus = kKilledBySignal + static_cast<int>(fault.signal);
   }
   if (process->profile) result.statistics = summarize(program, *process->profile);

@@ -4,24 +4,15 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "run/libc/run_options.h"
 #include "support/diagnostics.h"
 #include "support/source.h"
 
 namespace dagcc::sim {
-
-struct RunOptions {
-  std::vector<std::string> arguments = {"a.out"};  // The program's argv, its name included.
-  bool statistics = false;                         // Gathering them slows the run.
-  // The program's descriptors 0, 1 and 2 are copies of these streams' own.
-  std::FILE* input = stdin;
-  std::FILE* output = stdout;
-  std::FILE* errors = stderr;
-};
 
 // The alignment traps of one line: a source line if there is a `.loc`, and otherwise a line of the
 // listing.

@@ -39,7 +39,7 @@ int main(int argc, char **argv) {
     // E: :[[@LINE+1]]: runtime error: in 'main': fgetc: this stream has been closed
     case 'e': return fclose(file) + fgetc(file);
     // RUN: %exits 139 %{run} f 2>&1 | %check %s --check-prefix=F
-    // F: :[[@LINE+1]]: runtime error: in 'main': fclose: 0x0 is not a stream
+    // F: :[[@LINE+1]]: runtime error: in 'main': fclose: null pointer: the stream is null
     case 'f': return fclose(fopen("", "r"));
     // RUN: %exits 134 %{run} g 2>&1 | %check %s --check-prefix=G
     // G: :[[@LINE+1]]: runtime error: in 'main': free: 0x{{[0-9a-f]+}} has been freed already

@@ -65,6 +65,7 @@ class Assembler {
   void prologue();
   void sourceFile();
   void sourceLine();
+  void callFrameDirective(std::string_view name);  // In call_frames.cpp.
 
   // Instructions.
   struct Parsed;
@@ -106,6 +107,8 @@ class Assembler {
   SymbolId function_;  // Between `.ent` and `.end`.
   uint32_t listingName_;
   DebugLocation location_;  // Its line is 0 unless a `.loc` is in force.
+  FrameRule frame_;
+  std::vector<FrameRule> rememberedFrames_;
 };
 
 }  // namespace dagcc::sim

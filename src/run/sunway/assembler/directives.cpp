@@ -108,7 +108,9 @@ void Assembler::directive(std::string_view name, SourceLoc loc) {
   const auto* known = std::ranges::find(kDirectives, name, &Directive::name);
   if (known != std::end(kDirectives)) {
     known->read(*this);
-  } else if (isOneOf(kDescriptions, name) || name.starts_with(".cfi_")) {
+  } else if (name.starts_with(".cfi_")) {
+    callFrameDirective(name);
+  } else if (isOneOf(kDescriptions, name)) {
     scanner_.skipStatement();
   } else {
     reject(loc, "unknown directive '{}'", name);

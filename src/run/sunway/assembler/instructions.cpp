@@ -266,6 +266,7 @@ void Assembler::emit(const Instruction& in) {
   code.locations.push_back(location_.line != 0
                                ? location_
                                : DebugLocation{location_.function, listingName_, scanner_.line()});
+  code.locations.back().frame = frame_;
   code.size += 4;
 }
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "run/libc/signals.h"
 #include "run/sunway/isa/opcodes.h"
-#include "run/sunway/signals.h"
 #include "support/bits.h"
 
 namespace dagcc::sim {

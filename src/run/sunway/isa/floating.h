@@ -4,18 +4,11 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 
+#include "run/libc/nan.h"
 #include "run/sunway/machine.h"
 
 namespace dagcc::sim {
-
-// Hosts disagree on the sign of the NaN that an invalid operation makes. Here it is positive.
-template <class Real, class... Inputs>
-Real withPositiveNan(Real result, Inputs... inputs) {
-  const bool isNewNan = std::isnan(result) && !(std::isnan(inputs) || ...);
-  return isNewNan ? std::numeric_limits<Real>::quiet_NaN() : result;
-}
 
 namespace lane {
 

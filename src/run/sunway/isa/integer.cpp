@@ -82,7 +82,8 @@ const Instruction* store(Machine& m, const Instruction* in) {
 Address atomicAddress(const Machine& m, const Instruction* in, U size) {
   const Address address = m.effectiveAddress(in);
   if (address % size != 0)
-    throw ProgramFault{Signal::Bus, fmt::format("misaligned atomic access at {:#x}", address), in};
+    throw ProgramFault{Signal::Bus, fmt::format("misaligned atomic access at {:#x}", address),
+                       in->address()};
   return address;
 }
 

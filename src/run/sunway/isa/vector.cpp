@@ -168,7 +168,7 @@ const Instruction* shuffle(Machine& m, const Instruction* in) {
       Signal::Bus,
       fmt::format("vector access at {:#x}, which is not aligned to its {}-byte elements", address,
                   elementSize),
-      in};
+      in->address()};
 }
 
 // Memory. An element has one type in a register and another in memory; only floats differ.

@@ -2,7 +2,7 @@
 // their own calling convention: operands in $24 and $25, the return address in $23, and the result
 // in $27; $23 and $28 are clobbered. They compute in $f0-$f6, of which they save and restore only
 // the low lanes.
-#include "run/libc/library.h"
+#include "run/sunway/linux.h"
 #include "support/bits.h"
 
 namespace dagcc::sim {
@@ -22,7 +22,7 @@ const Instruction* divide(Machine& m, const Instruction* /*in*/) {
   const uint64_t result = Part == Wanted::Quotient ? quotient : dividend - quotient * divisor;
 
   const Instruction* next = m.instructionAt(m.r[23]);
-  static_cast<Process&>(m).clobberBelowStack();
+  static_cast<Linux&>(m).clobberBelowStack();
   m.r[27] = signExtend(result, 8 * sizeof(T));
   m.r[23] = m.r[28] = kPoison;
   for (Operand f = kFirstFloat; f <= kFirstFloat + 6; ++f) m.setScalar(f, m.scalar(f));
@@ -42,11 +42,11 @@ constexpr std::pair<std::string_view, Handler> kRoutines[] = {
 
 }  // namespace
 
-void addDivision(Library& library) {
-  for (const auto& [name, handler] : kRoutines) {
-    library.addSymbol(name,
-                      {{.execute = handler, .a = 24, .b = 25, .d = 27, .cost = Cost::Division}});
+Handler findDivisionRoutine(std::string_view name) {
+  for (const auto& [known, handler] : kRoutines) {
+    if (name == known) return handler;
   }
+  return nullptr;
 }
 
 }  // namespace dagcc::sim

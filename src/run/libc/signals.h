@@ -1,23 +1,25 @@
-// Run-time faults, which stop the simulated program as a signal would on the real machine.
+// Run-time faults, which stop the program as a signal would on the real machine.
 #pragma once
 
 #include <fmt/core.h>
 
 #include <string>
+#include <vector>
 
-#include "run/sunway/program.h"
+#include "run/libc/address_space.h"
 
 namespace dagcc::sim {
 
-// Linux's numbers on Sunway, which are not those of most hosts.
+// Linux's numbers. That of Bus is Sunway's, and only the simulator raises it.
 enum class Signal { Illegal = 4, Trap = 5, Abort = 6, Arithmetic = 8, Bus = 10, Segment = 11 };
 
 struct ProgramFault {
   Signal signal;
   std::string message;
-  // Filled in during unwinding, by the first catcher that knows it.
-  const Instruction* at = nullptr;
-  bool isFinal = false;  // The program's signal handler, if any, has already run.
+  // The simulator's faulting instruction, filled in by the first catcher that knows it.
+  Address at = 0;
+  std::vector<Address> callers;  // The calls that led there, the innermost first.
+  bool isFinal = false;          // The program's signal handler, if any, has already run.
 };
 
 template <class... Args>
