@@ -1,17 +1,17 @@
-"""Measures dagcc: misaligned access, data layout, vector loops, other code, and compile time."""
+"""Measures dagcc: misaligned access, data layout, vector loops, checking, code and compile time."""
 
 import argparse
 import shlex
 import sys
 from pathlib import Path
 
-from bench import chart, code_quality, compile_time, layout, misaligned, scaling, stalls
+from bench import chart, checking, code_quality, compile_time, layout, misaligned, scaling, stalls
 from bench.compilers import compilers_for
 from harness.cases import find_cases
 from harness.steps import Failure
 from harness.toolchains import PEERS, ROOT
 
-SECTIONS = ["misaligned", "layout", "loops", "scaling", "stalls", "code", "compile"]
+SECTIONS = ["misaligned", "layout", "loops", "scaling", "stalls", "check", "code", "compile"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -54,6 +54,8 @@ def main() -> None:
         scaling.report(targets[0], compilers_for(targets[0], dagcc_flags)[0], flags)
     if "stalls" in sections:
         stalls.report(compilers_for("armv7", dagcc_flags)[:2], cases, ["-O2", *flags], dagcc_flags)
+    if "check" in sections:
+        checking.report(cases)
     code = [code_quality.report(target, compilers_for(target, dagcc_flags), cases, ["-O2", *flags])
             for target in targets if "code" in sections]
     all_right &= all(len(table.rows) == len(cases) for table in code)

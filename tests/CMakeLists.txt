@@ -57,6 +57,18 @@ dagcc_python_test(loops -m harness.loops --count=6)
 dagcc_python_test(proofs.shifts -m proofs.shifts)
 dagcc_python_test(proofs.rewrites -m proofs.rewrites)
 
+dagcc_python_test(check.mistakes -m harness.mistakes)
+dagcc_python_test(check.programs -m harness.checked ${groups} --flags=--check)
+dagcc_python_test(check.passes -m harness.checked tests/programs/language tests/programs/papers
+                  tests/programs/pitfalls tests/programs/vectorize "--flags=-O2 --check-passes")
+dagcc_python_test(check.csmith -m harness.csmith --first=201 --count=10 --flags=--check)
+dagcc_python_test(check.memory -m harness.memory --count=20 "--flags=-O2 --check-passes")
+dagcc_python_test(check.faulty-pass -m harness.self_check)
+dagcc_python_test(debug.listings -m harness.debug_info listings ${groups} bench/programs)
+dagcc_python_test(debug.unwinding -m harness.debug_info unwinding tests/gdb/frames.c --flags=-O0
+                  --flags=-O2 "--flags=-O2 -fstack-clash-protection -fstack-protector-all -fPIC")
+dagcc_python_test(debug.variables -m harness.debug_info variables --count=12)
+
 dagcc_python_test(sim.listings -m harness.listings)
 dagcc_python_test(sim.instructions -m harness.instructions)
 dagcc_python_test(sim.declared -m harness.declared)

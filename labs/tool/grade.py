@@ -82,6 +82,14 @@ class Attempt:
             raise Failure(f"`{self.shown(template)}` {outcome.trouble}.{excerpt(errors)}")
         return outcome
 
+    def self_check(self) -> str:
+        """Which IR pass first changes what the program does, if one does."""
+        target = re.findall(r"--target=\S+|-fwhole-program", self.lab.run)
+        template = " ".join(["run --check-passes -O2", *target, "{flags} {program}"])
+        outcome = confined([self.compiler, *self.arguments(template)], self.scratch, self.seconds)
+        errors = outcome.errors.replace(f"{self.lab.folder.parents[1]}/", "")
+        return f"\n`{self.shown(template)}` says:{excerpt(errors)}" if "dagcc: " in errors else ""
+
     def check_results(self) -> None:
         printed = self.dagcc(self.lab.run).printed.splitlines()
         pairs = zip_longest(self.test.output.read_text().splitlines(), printed, fillvalue="nothing")
@@ -117,7 +125,10 @@ class Attempt:
 
     def check(self) -> None:
         outcomes = [self.dagcc(template) for template in self.lab.inspect]
-        self.check_results()
+        try:
+            self.check_results()
+        except Failure as failure:
+            raise Failure(f"{failure}{self.self_check()}") from None
         self.check_limits()
         self.check_effect("".join(outcome.printed + outcome.errors for outcome in outcomes))
 

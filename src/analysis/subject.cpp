@@ -1,5 +1,6 @@
 #include "analysis/subject.h"
 
+#include "ir/debug/tracking.h"
 #include "ir/pipeline/observer.h"
 #include "ir/text/printer.h"
 #include "ir/verifier.h"
@@ -28,6 +29,12 @@ void IrSubject::invalidateAnalyses() {
 }
 
 void IrSubject::passRan(const PassInfo& pass, bool changed) {
+  Module& module = program_.module;
+  for (const GlobalId id : !module.debug ? std::vector<GlobalId>()
+                           : unit_       ? std::vector{unit_->id}
+                                         : module.globals()) {
+    if (module[id].body && module[id].body->debug) debug::finishPass(*module[id].body, pass.name);
+  }
   if (Observer* observer = program_.options.observer)
     observer->passRan(pass, program_.module, unit_ ? unit_->id : GlobalId(), changed);
 }

@@ -69,6 +69,7 @@ std::string generateAssembly(ir::Module& module, const dag::Target& target, ir::
   machine::AsmPrinter printer(target.machine, module,
                               options.lineInfo ? &diagnostics.files() : nullptr);
   printer.pathMaps = options.debugPathMaps;
+  if (module.debug) printer.describeModule(options.optimizes());
   for (Job& job : jobs) {
     if (!job.messages.empty()) diagnostics.relay(job.messages);
     if (job.failure) std::rethrow_exception(job.failure);

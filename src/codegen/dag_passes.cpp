@@ -54,6 +54,7 @@ void selectDag(BlockUnit& unit) {
 
 void scheduleDag(BlockUnit& unit) {
   schedule(unit.dag, unit.selection, unit.builder->phisFed());
+  unit.dag.updateTracked();
   emitBlock(unit.dag, unit.selection, unit.block);
 }
 

@@ -5,6 +5,7 @@
 #include "analysis/subject.h"
 #include "codegen/subjects.h"
 #include "dag/build/builder.h"
+#include "machine/debug/notes.h"
 
 namespace dagcc::codegen {
 namespace {
@@ -66,6 +67,7 @@ machine::Function FunctionCompiler::compile(ir::GlobalId id) {
   try {
     ir::Unit unit(program_, id);
     prepare(unit);
+    if (unit.function.debug) function.debug = std::make_shared<machine::DebugNotes>(unit.function);
     selectInstructions(unit, function);
     unit.function = ir::Function(module.types);  // Frees the body, yet leaves the function defined.
     runMachinePasses(function);
@@ -108,6 +110,7 @@ void FunctionCompiler::selectInstructions(ir::Unit& unit, machine::Function& fun
     }
   }
   builder.addPhis();
+  if (function.debug) builder.describeValues();
 }
 
 void FunctionCompiler::runMachinePasses(machine::Function& function) {

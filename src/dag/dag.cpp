@@ -119,7 +119,7 @@ Dag::Temporary Dag::temporary(VT type) {
 void Dag::refuse(std::string_view what) const { throw machine::Refusal{loc, std::string(what)}; }
 
 void Dag::remark(std::string_view pass, Value node, std::string_view text) {
-  const std::pair place(function_->global, (*this)[node].loc);
+  const std::pair place(function_->global, diagnostics.files().withoutAlias((*this)[node].loc));
   if (std::exchange(lastRemark_, place) != place)
     diagnostics.remark(pass, place.second, "{}", text);
 }

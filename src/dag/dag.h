@@ -189,6 +189,9 @@ class Dag {
   std::vector<CallSite> calls;
   std::vector<InstructionSite> instructions;
   bool isInLoop = false;
+  // Under -g, the values of the IR that variables have, each as the registers that it is made of.
+  std::vector<std::pair<ir::ValueId, Values>> tracked;
+  void updateTracked();
   // Given to new nodes. A rewrite takes them from the node that it is at.
   SourceLoc loc;
   uint32_t sequence = 0;

@@ -4,8 +4,10 @@
 
 #include <cerrno>
 #include <cstring>
+#include <filesystem>
 
 #include "codegen/codegen.h"
+#include "driver/commands/queries.h"
 #include "driver/options/settle.h"
 #include "driver/system/shared_symbols.h"
 #include "frontend/preprocess/spelling.h"
@@ -18,6 +20,7 @@
 #include "opt/pipeline.h"
 #include "opt/struct_layout/data_layout.h"
 #include "support/file.h"
+#include "support/text.h"
 
 namespace dagcc::driver {
 namespace {
@@ -68,6 +71,18 @@ void Compiler::startUnit(const TargetEntry& entry) {
   info.charIsSigned = invocation.charIsSigned.value_or(info.charIsSigned);
   unit_ = std::make_unique<Unit>(std::move(info));
   earlierErrors_ = diagnostics.errorCount();
+  // No debugger ever sees what the other commands make. Before DWARF 4 there are only lines.
+  if (!invocation.describesVariables || invocation.command != Command::Compile ||
+      invocation.stage < Stage::Assembly || invocation.dwarfVersion < 4)
+    return;
+  if (!debugInfo_) {
+    std::error_code ignored;
+    debugInfo_.reset(new ir::debug::Info{files, invocation.dwarfVersion,
+                                         std::string(splitWords(versionText(), '\n')[0]),
+                                         std::filesystem::current_path(ignored)});
+  }
+  if (!invocation.joinsInputs) debugInfo_->fileScope.clear();
+  unit_->module.debug = debugInfo_.get();
 }
 
 void Compiler::stopOnErrors() const {

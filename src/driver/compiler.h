@@ -7,6 +7,7 @@
 #include "codegen/call_graph.h"
 #include "driver/invocation.h"
 #include "driver/targets.h"
+#include "ir/debug/info.h"
 #include "ir/module.h"
 
 namespace dagcc::driver {
@@ -60,6 +61,7 @@ class Compiler {
 
   ir::Options options_;
   std::unique_ptr<Unit> unit_;
+  std::unique_ptr<ir::debug::Info> debugInfo_;
   unsigned earlierErrors_ = 0;  // In other inputs.
 };
 

@@ -115,6 +115,8 @@ struct Invocation {
   Requests requests;
   ir::AttributeSet functionAttributes = 0;  // For every function.
   ir::Options passes;
+  bool describesVariables = false;  // -g, beyond the lines that `passes` asks for.
+  unsigned dwarfVersion = 5;
   DiagnosticOptions diagnostics{.errorLimit = 100};
 
   bool joinsInputs = false;      // Link-time optimization: -flto.

@@ -92,4 +92,18 @@ void Dominators::numberTree() {
   }
 }
 
+IdVector<BlockId, SmallVector<BlockId, 2>> dominanceFrontiers(const Function& function,
+                                                              const Dominators& dominators) {
+  IdVector<BlockId, SmallVector<BlockId, 2>> frontiers(function.blockCount());
+  for (const BlockId join : function.blocks()) {
+    for (BlockId at : function[join].preds) {
+      for (; at != dominators.idom(join); at = dominators.idom(at)) {
+        if (!frontiers[at].empty() && frontiers[at].back() == join) break;
+        frontiers[at].push_back(join);
+      }
+    }
+  }
+  return frontiers;
+}
+
 }  // namespace dagcc::ir

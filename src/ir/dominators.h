@@ -67,4 +67,9 @@ class Dominators {
   std::vector<BlockId> order_, preorder_;
 };
 
+// For each block, the blocks where its dominance ends: it dominates a predecessor of each, but does
+// not strictly dominate that block.
+IdVector<BlockId, SmallVector<BlockId, 2>> dominanceFrontiers(const Function& function,
+                                                              const Dominators& dominators);
+
 }  // namespace dagcc::ir

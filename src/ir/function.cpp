@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ir/debug/tracking.h"
 #include "support/bit_set.h"
 #include "support/bits.h"
 #include "support/fault.h"
@@ -95,6 +96,7 @@ void Function::detach(ValueId id) {
 }
 
 void Function::erase(ValueId id) {
+  if (debug) debug::noteLostWrite(*this, id);
   detach(id);
   Value& value = values_[id];
   for (unsigned i = 0; i < value.operandCount; ++i) unlink(UseId(value.firstOperand + i));
@@ -121,6 +123,10 @@ void Function::unlink(UseId use) {
 }
 
 void Function::setOperand(ValueId id, unsigned i, ValueId value) {
+  if (debug) {
+    debug->changed.push_back(id);
+    if (i == (values_[id].op == Op::Store ? 1 : 0)) debug::noteLostWrite(*this, id);
+  }
   const UseId use(values_[id].firstOperand + i);
   unlink(use);
   link(use, value);
@@ -161,6 +167,7 @@ unsigned Function::useCount(ValueId id) const {
 
 void Function::replaceAllUses(ValueId old, ValueId replacement) {
   if (old == replacement) return;
+  if (debug) debug->replaced.emplace_back(old, replacement);
   while (const UseId use = values_[old].firstUse) {
     unlink(use);
     link(use, replacement);
@@ -179,6 +186,7 @@ BlockId Function::addBlock(Name name) {
 }
 
 void Function::setBlocks(std::vector<BlockId> order) {
+  if (debug) debug->isErasingBlocks = true;
   BitSet kept(blocks_.size());
   for (const BlockId block : order) kept.insert(block.index);
   for (const BlockId block : order_) {
@@ -189,6 +197,7 @@ void Function::setBlocks(std::vector<BlockId> order) {
     ++graphVersion_;
   }
   order_ = std::move(order);
+  if (debug) debug->isErasingBlocks = false;
 }
 
 ValueId Function::firstNonPhi(BlockId id) const {

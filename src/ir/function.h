@@ -14,6 +14,7 @@
 #include <span>
 #include <vector>
 
+#include "ir/debug/tracker.h"
 #include "ir/op.h"
 #include "ir/predicate.h"
 #include "ir/types.h"
@@ -25,7 +26,6 @@
 
 namespace dagcc::ir {
 
-using ValueId = Id<struct ValueTag>;
 using BlockId = Id<struct BlockTag>;
 using UseId = Id<struct UseTag>;
 using GlobalId = Id<struct GlobalTag>;
@@ -215,6 +215,8 @@ class Function {
   ValueId incoming(ValueId phi, BlockId pred) const {
     return operand(phi, predecessorIndex(values_[phi].block, pred));
   }
+
+  std::optional<debug::Tracker> debug;  // Under -g.
 
  private:
   // The place of one operand on the use list of the value that it names.

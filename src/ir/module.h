@@ -128,6 +128,7 @@ struct Global {
   std::vector<std::string> structTags;
 
   // Functions only.
+  debug::ScopeId debugScope;
   SignatureId signature;
   std::unique_ptr<Function> body;
   std::vector<std::string> disabledPasses;
@@ -137,6 +138,7 @@ struct Global {
   Intrinsic intrinsic = Intrinsic::None;
 
   // Variables only.
+  debug::VariableId debugVariable;
   TypeId type;
   bool isConstant = false;
   bool isTentative = false;            // Defined in C without an initializer.
@@ -192,7 +194,8 @@ class Module {
   Names& names;
   Types types;
   std::string sourceName;
-  std::string assembly;  // From `asm` at file scope.
+  debug::Info* debug = nullptr;  // Under -g. Modules that are linked share it.
+  std::string assembly;          // From `asm` at file scope.
 
  private:
   std::deque<Global> globals_;

@@ -130,6 +130,7 @@ Diagnostics& Diagnostics::report(bool shown, Severity severity, SourceLoc loc,
                                  fmt::string_view format, fmt::format_args args) {
   lastWasShown_ = shown;
   if (!shown) return *this;
+  loc = files_.withoutAlias(loc);
   std::string text;
   if (severity == Severity::Error && ++errorCount_ > options_.errorLimit &&
       options_.errorLimit != 0) {

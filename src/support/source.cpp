@@ -46,6 +46,11 @@ SourceLoc SourceFiles::addExpansion(SourceLoc body, uint32_t size, SourceLoc use
   return expansions_.back().start;
 }
 
+SourceLoc SourceFiles::addAlias(SourceLoc loc) {
+  aliased_.push_back(withoutAlias(loc));
+  return {static_cast<uint32_t>(kMostBytes + aliased_.size() - 1)};
+}
+
 const Expansion* SourceFiles::expansionOf(SourceLoc loc) const {
   if (loc.offset < kFirstExpansion) return nullptr;
   return &*--std::ranges::upper_bound(expansions_, loc.offset, {},
@@ -53,6 +58,7 @@ const Expansion* SourceFiles::expansionOf(SourceLoc loc) const {
 }
 
 SourceLoc SourceFiles::expansionLoc(SourceLoc loc) const {
+  loc = withoutAlias(loc);
   while (const Expansion* expansion = expansionOf(loc)) loc = expansion->use;
   return loc;
 }
@@ -64,8 +70,8 @@ size_t SourceFiles::indexOf(SourceLoc loc) const {
 }
 
 SourcePosition SourceFiles::position(SourceLoc loc) const {
-  if (!loc) return {};
   loc = expansionLoc(loc);
+  if (!loc) return {};
   const SourceFile& file = files_[indexOf(loc)];
   const uint32_t line = lineAt(file, loc);
   const uint32_t begin = file.lineStarts[line - 1];

@@ -4,11 +4,13 @@
 // small enough for every token, value, node and instruction to carry. Line and column are computed
 // only on demand. The upper half of the space has a range for each macro expansion, as large as the
 // macro's body. A location there gives both the token's spelling location and its expansion
-// location.
+// location. Between the two lie aliases, by which debug information tells apart the instructions
+// that have one location.
 #pragma once
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -73,6 +75,17 @@ class SourceFiles {
   // Returns no location once there are too many expansions to record.
   SourceLoc addExpansion(SourceLoc body, uint32_t size, SourceLoc use);
 
+  // A new location that stands for `loc`. Aliases are numbered from 0, in the order of these calls.
+  SourceLoc addAlias(SourceLoc loc);
+  static std::optional<size_t> aliasNumber(SourceLoc loc) {
+    if (loc.offset < kMostBytes || loc.offset >= kFirstExpansion) return std::nullopt;
+    return loc.offset - kMostBytes;
+  }
+  SourceLoc withoutAlias(SourceLoc loc) const {
+    const std::optional<size_t> number = aliasNumber(loc);
+    return number ? aliased_[*number] : loc;
+  }
+
   const std::deque<SourceFile>& all() const { return files_; }
   // Both map a location inside a macro expansion to where the outermost macro was used.
   SourcePosition position(SourceLoc loc) const;
@@ -90,6 +103,7 @@ class SourceFiles {
   std::deque<SourceFile> files_;
   std::deque<std::string> markedPaths_;
   std::vector<Expansion> expansions_;
+  std::vector<SourceLoc> aliased_;
   SourceLoc next_{1};
   SourceLoc nextExpansion_{kFirstExpansion};
 };

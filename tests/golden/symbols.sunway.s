@@ -9,6 +9,7 @@
 	.ent greet
 greet:
 	.frame $30,32,$26,0
+	.mask 0x4000000,-32
 	ldih $29,0($27) !gpdisp!1143354997
 	ldi $29,0($29) !gpdisp!1143354997
 	ldi $30,-32($30)

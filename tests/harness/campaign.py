@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from harness.blame import blame
 from harness.cases import LEVELS, Setting, add_setting_options, settings_of
+from harness.sanitizers import sanitizers_report
 from harness.steps import Failure, in_parallel, step
 from harness.toolchains import DAGCC, PEERS
 
@@ -36,8 +38,14 @@ def mismatch(setting: Setting, source: Path, expected: bytes) -> str | None:
     try:
         printed = step("run", [*setting.dagcc, "run", *FLAGS, source], source.parent)
     except Failure as failure:
-        return f"{setting} {failure}"
-    return None if printed == expected else f"{setting} its checksum is not GCC's"
+        if "--check" in setting.flags:
+            return f"{setting} {failure}"
+        fault = str(failure)
+    else:
+        if printed == expected:
+            return None
+        fault = "its checksum is not GCC's"
+    return f"{setting} {fault}; {blame(setting.dagcc, [*FLAGS, source], source.parent)}"
 
 
 def compare(
@@ -52,6 +60,9 @@ def compare(
             return "passed over"
         expected[target] = output
     faults = [fault for s in settings if (fault := mismatch(s, source, expected[s.target]))]
+    is_accused = faults and all("run: exit 99" in fault for fault in faults)
+    if is_accused and sanitizers_report([*FLAGS, source], scratch):
+        return "undefined, as GCC's sanitizers confirm"
     if faults:
         KEPT.mkdir(exist_ok=True)
         raise Failure("\n  ".join([f"kept as {shutil.copy(source, KEPT)}", *faults]))

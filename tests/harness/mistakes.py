@@ -5,29 +5,17 @@ of the message. With --peers, prints a table of what GCC's sanitizers and Valgri
 """
 
 import argparse
-import os
 import re
-import subprocess
 import sys
 from itertools import product
 from pathlib import Path
 
-from harness.steps import Command, Failure, check_all, expect, in_parallel, step
+from harness.sanitizers import sanitizers_report
+from harness.steps import Failure, check_all, expect, in_parallel, outcome_of, step
 from harness.toolchains import DAGCC, PEERS
 
 PROGRAMS = sorted((Path(__file__).resolve().parent.parent / "mistakes").glob("*.c"))
 LABELS = {"error": "runtime error", "leak": "memory leak"}
-SANITIZERS = ["-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all"]
-SANITIZER_OPTIONS = {"ASAN_OPTIONS": "detect_stack_use_after_return=1"}
-
-
-def run(command: Command, scratch: Path) -> tuple[int, str]:
-    """The exit status and standard error."""
-    ended = subprocess.run(
-        command, cwd=scratch, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE, env=os.environ | SANITIZER_OPTIONS, timeout=120,
-    )
-    return ended.returncode, ended.stderr.decode(errors="replace")
 
 
 def check(job: tuple[Path, str], scratch: Path) -> None:
@@ -39,7 +27,8 @@ def check(job: tuple[Path, str], scratch: Path) -> None:
     ]
     expect("marked lines", len(marks), 1)
     line, kind, text = marks[0]
-    status, errors = run([DAGCC, "run", "--check", f"--target={target}", "-w", program], scratch)
+    command: list[str | Path] = [DAGCC, "run", "--check", f"--target={target}", "-w", program]
+    status, errors = outcome_of(command, scratch)
     first = errors.partition("\n")[0]
     if not re.match(rf"{re.escape(str(program))}:{line}:\d+: {LABELS[kind]}: ", first):
         raise Failure(f"line {line} is not reported: {first}")
@@ -56,12 +45,9 @@ def compare(program: Path, scratch: Path) -> list[bool]:
         dagcc = True
     except Failure:
         dagcc = False
-    compile_it: list[str | Path] = ["gcc", "-O0", "-g", "-w", program, "-o"]
-    step("gcc", [*compile_it, "sanitized", *SANITIZERS], scratch)
-    step("gcc", [*compile_it, "plain"], scratch)
-    sanitized = run([scratch / "sanitized"], scratch)[1]
-    memcheck = run(["valgrind", "-q", "--leak-check=full", "./plain"], scratch)[1]
-    return [dagcc, bool(re.search("Sanitizer|runtime error", sanitized)), "==" in memcheck]
+    step("gcc", ["gcc", "-O0", "-g", "-w", program, "-o", "plain"], scratch)
+    memcheck = outcome_of(["valgrind", "-q", "--leak-check=full", "./plain"], scratch)[1]
+    return [dagcc, sanitizers_report([program], scratch), "==" in memcheck]
 
 
 def print_table() -> int:

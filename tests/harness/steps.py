@@ -58,6 +58,18 @@ def step(
     return printed
 
 
+def outcome_of(command: Command, folder: Path, seconds: float = 120) -> tuple[int, str]:
+    """Runs a command that may fail, and returns its exit status and its standard error."""
+    try:
+        ended = subprocess.run(
+            command, cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE, timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise Timeout(f"{command[0]}: no end in {seconds:g} s") from None
+    return ended.returncode, ended.stderr.decode(errors="replace")
+
+
 def in_parallel(
     work: Callable[[Job, Path], Result], jobs: Iterable[Job]
 ) -> Iterator[tuple[Job, Result | Failure]]:

@@ -8,6 +8,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 
+from harness.blame import blame
 from harness.cases import Setting
 from harness.steps import Failure, in_parallel, step
 from harness.struct_programs import generate
@@ -36,7 +37,8 @@ def compare_on(target: str, asks_gcc: bool, sources: list[Path], scratch: Path) 
         raise Failure(f"{target}: without the pass, its output is not GCC's")
     remarks = scratch / "remarks"
     if step(target, [*run, "-Rpass=data-layout"], errors_to=remarks) != plain:
-        raise Failure(f"{target}: the pass changes its output")
+        culprit = blame(Setting(target, WHOLE).dagcc, ["-w", *sources], scratch)
+        raise Failure(f"{target}: the pass changes its output; {culprit}")
     said = " ".join(re.findall(r"remark: 'struct s\d+': (.*)", remarks.read_text()))
     return {change for change in CHANGES if change in said}
 

@@ -37,7 +37,7 @@ COMPLAINTS = {
     2: "Segmentation fault",
     3: "after printing more than 1 MiB",
     4: "out of memory",
-    5: "Miscompiled: line 1 .*\n *expected: 0\n *printed:  9",
+    5: "Miscompiled: line 1 .*\n *expected: 0\n *printed:  9\n.*--check-passes.*\n.*'mem2reg'.*'f'",
     6: "^$",
 }
 

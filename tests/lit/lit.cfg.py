@@ -26,5 +26,6 @@ config.substitutions += [
     ("%opt", "opt-19"),
     ("%lli", "lli-19"),
     ("%exits", f"bash {here / 'exits.sh'}"),
+    ("%gdb", f"env PYTHONPATH={root / 'tests'} python3 -m harness.debugger"),
     ("%root", str(root)),
 ]

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "dag/parts.h"
+#include "machine/debug/notes.h"
 
 namespace dagcc::dag {
 namespace {
@@ -187,6 +188,9 @@ bool Builder::isReadElsewhere(ir::ValueId value) const {
 
 void Builder::define(ir::ValueId value, std::span<const Value> leaves) {
   remember(value, leaves);
+  if (function_.debug && leaves.size() == 1 && !dag_.type(leaves[0]).isVector() &&
+      function_.debug->holders.contains(value))
+    dag_.tracked.emplace_back(value, Values{leaves[0]});
   if (leaves.empty() || !isReadElsewhere(value)) return;
   const Reg first = registersOf(value);
   exportTo(first, leaves);
@@ -239,6 +243,7 @@ bool Builder::build(ir::BlockId block) {
   leaves_.clear();
   exception_ = threadLocalBlock_ = {};
   dag_.reset(function_);
+  dag_.tracked.clear();
   dag_.loc = module_[function_.global].loc;
   chain_ = dag_.make(Op::Entry, kChain);
   if (block == source_.entry()) receiveArguments();

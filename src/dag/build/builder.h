@@ -34,6 +34,7 @@ class Builder {
   bool build(ir::BlockId block);
   // Once all blocks are emitted.
   void addPhis();
+  void describeValues();  // Under -g. In debug_values.cpp.
   // For each virtual register that feeds a phi, the phi's register.
   const std::vector<machine::Reg>& phisFed() const { return phiFedBy_; }
 

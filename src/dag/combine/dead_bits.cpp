@@ -75,6 +75,8 @@ void removeDeadBits(Dag& dag) {
     demand.first |= value.result() == 0 ? bits : 0;
     demand.readsSecond |= value.result() != 0 && bits != 0;
   };
+  dag.updateTracked();
+  bool hasChanged = false;
   Values narrowed;
   for (size_t i = dag.order().size(); i-- > 0;) {
     const Value node = dag.order()[i];
@@ -84,6 +86,7 @@ void removeDeadBits(Dag& dag) {
       const Value operand = dag.operand(node, 0);
       if (dag.observer) dag.observer->ruleApplies(dag, "dead-bits", nullptr);
       dag.replace(node, {&operand, 1});
+      hasChanged = true;
       read(operand, demanded);
       continue;
     }
@@ -99,6 +102,16 @@ void removeDeadBits(Dag& dag) {
         read(operand, demandOnOperand(dag, node, position, demanded));
     }
   }
+  // A variable's value may now be wrong in the bits that nobody reads.
+  std::erase_if(dag.tracked, [&](const auto& entry) {
+    return hasChanged && std::ranges::any_of(entry.second, [&](Value part) {
+             const uint64_t all = lowBits(dag.type(part).bits());
+             return dag.type(part).isScalarInteger() && dag[part].operandCount != 0 &&
+                    !dag.is(part, kChained) &&
+                    (part.result() != 0 || (demands[part.node()].first & all) != all);
+           });
+  });
+
   // Nodes are made only after the analysis. A new node might be identical to an old one that is
   // still to be simplified, and would then be changed with it.
   for (const Value node : narrowed) {

@@ -4,6 +4,7 @@
 #include "dag/observer.h"
 #include "dag/select/emitter.h"
 #include "dag/target.h"
+#include "machine/debug/notes.h"
 
 namespace dagcc::dag {
 
@@ -27,12 +28,16 @@ void BlockEmitter::run() {
       registerOf(tile.inputs[0]) = payloadRegister(tile.node);
   }
   const Tile& last = selection_.tiles[selection_.schedule.back()];
+  const std::vector<bool> isEarly = fn_.debug ? findEarlyTiles() : std::vector<bool>();
   const size_t flagsPosition = earliestPlaceForFlags(last);
   for (size_t i = 0; i < selection_.schedule.size(); ++i) {
     const Tile& tile = selection_.tiles[selection_.schedule[i]];
+    size_t first = block_.instrs.size();
     if (i == flagsPosition) {
       emit_.loc = dag_[last.node].loc;
       prepareInputs(last);
+      for (; fn_.debug && &tile != &last && first < block_.instrs.size(); ++first)
+        fn_.debug->noteOn(block_.instrs[first]).isEarly = true;
     }
     emit_.loc = tagged(tile, dag_[tile.node].loc);
     if (tile.pattern) {
@@ -40,7 +45,10 @@ void BlockEmitter::run() {
     } else {
       emitBuiltIn(tile);
     }
+    for (; fn_.debug && isEarly[i] && first < block_.instrs.size(); ++first)
+      fn_.debug->noteOn(block_.instrs[first]).isEarly = true;
   }
+  if (fn_.debug) describeValues();
   if (fn_.desc(block_.instrs.back()).has(machine::kIsBranch))
     emit_(fn_.machine.jump, {block_.succs[1]});
 }

@@ -46,6 +46,10 @@ class BlockEmitter {
   void emitSite(const Tile& tile);
   void emitBuiltIn(const Tile& tile);
 
+  // debug_values.cpp
+  void describeValues();
+  std::vector<bool> findEarlyTiles() const;
+
   const Dag& dag_;
   const Selection& selection_;
   machine::Function& fn_;

@@ -155,8 +155,15 @@ void setPasses(Use& use) {
   }
 }
 
+void setDebugLevel(Use& use) {
+  use.all.passes.lineInfo = !use.flag.ends_with('0');
+  use.all.describesVariables =
+      use.all.passes.lineInfo && !use.flag.ends_with('1') && !use.flag.ends_with("only");
+}
+
 void setDwarfVersion(Use& use) {
-  use.all.passes.lineInfo = true;
+  setDebugLevel(use);
+  use.all.dwarfVersion = use.flag.back() - '0';
   use.all.assemblerFlags.push_back("-Wa,-" + use.flag);
 }
 
@@ -325,10 +332,9 @@ constexpr Flag kFlags[] = {
     {"-ftrivial-auto-var-init=uninitialized", [](Use& u) { u.c.automaticFill.reset(); }},
 
     {"-O*", setLevel},
-    {"-g -g1 -g2 -g3 -ggdb -ggdb1 -ggdb2 -ggdb3 -gdwarf -gline-tables-only",
-     [](Use& u) { u.all.passes.lineInfo = true; }},
+    {"-g -g0 -g1 -g2 -g3 -ggdb -ggdb0 -ggdb1 -ggdb2 -ggdb3 -gdwarf -gline-tables-only",
+     setDebugLevel},
     {"-gdwarf-2 -gdwarf-3 -gdwarf-4 -gdwarf-5", setDwarfVersion},
-    {"-g0 -ggdb0", [](Use& u) { u.all.passes.lineInfo = false; }},
     {"-fno-*", [](Use& u) { u.all.passes.disabled.push_back(u.value); }},
     {"-fno-pattern=*", [](Use& u) { u.all.passes.disabledPatterns.push_back(u.value); }},
     {"-ftree-vectorize -fno-tree-vectorize -ftree-loop-vectorize -fno-tree-loop-vectorize "

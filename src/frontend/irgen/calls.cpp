@@ -106,7 +106,7 @@ void FunctionEmitter::receiveParameters() {
           passed.kind == Passing::ByValue ? passed.parameter.align : parameter.type->align,
           module_.target.wordBytes);
       if (align >= parameter.align()) {
-        unit_.addresses[parameter.index] = given;
+        setAddress(parameter, given);
       } else {
         copy({{given, align}, parameter.type}, variable(parameter));
       }

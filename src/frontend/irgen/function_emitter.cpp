@@ -28,7 +28,9 @@ void FunctionEmitter::emit() {
   order_.push_back(function_.addBlock(module_.names.intern("entry")));
   build_.moveToEnd(order_.back());
   build_.loc = symbol_.loc;
+  if (unit_.debug) global_.debugScope = unit_.debug->beginFunction(symbol_, function_);
   receiveParameters();
+  if (unit_.debug) unit_.debug->endPrologue();
   statements(body_.statements);
   build_.loc = body_.end;
   if (isLive_) returnFrom(nullptr);
@@ -37,6 +39,7 @@ void FunctionEmitter::emit() {
   emitLandingPads();
   removeUnreachableBlocks();
   applyRestrictScopes();
+  if (unit_.debug) unit_.debug->endFunction(unit_.addresses);
 }
 
 ir::BlockId FunctionEmitter::blockOf(Target& target) {

@@ -196,6 +196,7 @@ class FunctionEmitter {
 
   // locals.cpp
   void declare(const DeclarationStmt& stmt);
+  void setAddress(const Symbol& variable, ValueId address);
   void fillUninitialized(const Symbol& variable);
   void initialize(const Symbol& variable);
   void initializeParts(const Place& to, const Initializer& initializer, bool isZeroed);

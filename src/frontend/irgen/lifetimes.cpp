@@ -33,6 +33,7 @@ void FunctionEmitter::endLifetimes(std::span<const ValueId> objects) {
 
 void FunctionEmitter::enterScope(const BlockScope* source, StmtList items) {
   scopes_.push_back({source, {}, savedStacks_.size(), options_, openRestricts_, cleanup_});
+  if (unit_.debug) unit_.debug->enterScope(items);
   if (source->isEnteredByJump) return;
   for (const Stmt* item : items) {
     if (!item->is(StmtKind::Declaration)) continue;
@@ -57,6 +58,7 @@ void FunctionEmitter::leaveScope() {
   options_ = scope.optionsOutside;
   closeRestrictScopes(scope.restrictsOutside);
   scopes_.pop_back();
+  if (unit_.debug) unit_.debug->leaveScope();
 }
 
 void FunctionEmitter::leaveScopesFor(const Target& target) {

@@ -69,8 +69,19 @@ void FunctionEmitter::declare(const DeclarationStmt& stmt) {
   savedStacks_.push_back(build_.add({.op = ir::Op::StackSave, .type = ir::kPtr}, {}));
   const ValueId address = build_.allocate(lower_(element), variable.align(), count);
   function_[address].name = variable.name;
-  unit_.addresses[variable.index] = address;
+  setAddress(variable, address);
   fillUninitialized(variable);
+}
+
+// For a variable that has no fixed slot. Unoptimized code keeps its address in one, where a
+// debugger can always find it. That does not depend on -g, which must change no instruction.
+void FunctionEmitter::setAddress(const Symbol& variable, ValueId address) {
+  unit_.addresses[variable.index] = address;
+  if (unit_.options.optimizes) return;
+  const uint64_t align = module_.target.wordBytes;
+  const ValueId pointer = allocate(ir::kPtr, align, module_.names.intern("address"));
+  build_.store(address, pointer, {align});
+  if (unit_.debug) unit_.debug->setIndirect(variable, pointer);
 }
 
 // For -ftrivial-auto-var-init. With an initializer only padding is left, and that becomes zero.

@@ -73,9 +73,13 @@ FieldList TypeLowering::arrange(std::span<const PlacedField> fields, uint64_t si
   return list;
 }
 
-Name TypeLowering::uniqueName(const Tag& tag) {
+std::string TypeLowering::stemOf(const Tag& tag) const {
   const Name own = tag.name ? tag.name : tag.typedefName;
-  std::string name = fmt::format("{}.{}", keywordOf(tag.kind), own ? unit_.names[own] : "anon");
+  return fmt::format("{}.{}", keywordOf(tag.kind), own ? unit_.names[own] : "anon");
+}
+
+Name TypeLowering::uniqueName(const Tag& tag) {
+  std::string name = stemOf(tag);
   if (const unsigned earlier = nameCounts_[name]++) append(name, ".{}", earlier);
   return module_.names.intern(name);
 }

@@ -44,6 +44,9 @@ class TypeLowering {
   // For an access to a scalar, which may be `member` of `record`.
   ir::AliasTag aliasTag(const Type* type, const Tag* record, const Member* member);
 
+  // The name of its struct in the IR, but for a number that makes that unique.
+  std::string stemOf(const Tag& tag) const;
+
   // Hands what the front end has seen to the IR's structs. Comes last.
   void recordExposures();
 

@@ -43,7 +43,9 @@ UnitEmitter::UnitEmitter(const TranslationUnit& unit, const LanguageOptions& opt
       abi(lower, module, diagnostics),
       addresses(unit.symbolCount),
       sharedValues(unit.sharedCount),
-      globals_(unit.symbolCount) {}
+      globals_(unit.symbolCount) {
+  if (module.debug) debug.emplace(unit, lower, module);
+}
 
 // Finds inline wrappers: inline-only definitions that call the external function of the same
 // assembly name, as in glibc's headers. Each becomes a local function with another name, so that it
@@ -80,6 +82,9 @@ void UnitEmitter::emit() {
   size_t done = 0;
   while (done < worklist_.size()) define(*worklist_[done++]);
   for (const Symbol* symbol : unit.definitions) {
+    if (debug && symbol->is(SymbolKind::Variable) && symbol->linkage != Linkage::None &&
+        !symbol->rare.aliasee)
+      debug->addToFile(*symbol, static_cast<bool>(globals_[symbol->index]));
     if (!globals_[symbol->index]) module.erase(module.find(nameOf(*symbol)));
   }
   lower.recordExposures();
@@ -212,6 +217,7 @@ void UnitEmitter::define(const Symbol& symbol) {
     runStage("irgen", owner_, [&] { FunctionEmitter(*this, symbol, global).emit(); });
     return;
   }
+  if (debug && symbol.name && !symbol.labelOf) global.debugVariable = debug->variableOf(symbol);
   Image image = imageOf(symbol.type, symbol.initializer);
   global.type = image.type;
   global.initializer = std::make_unique<ir::Initializer>(std::move(image.contents));

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "frontend/irgen/abi.h"
+#include "frontend/irgen/debug_info.h"
 #include "frontend/irgen/type_lowering.h"
 #include "frontend/translate.h"
 
@@ -44,6 +45,7 @@ class UnitEmitter {
   Diagnostics& diagnostics;
   TypeLowering lower;
   Abi abi;
+  std::optional<DebugInfoEmitter> debug;  // Under -g.
   // Beside the tree, for whichever function is being emitted.
   std::vector<ir::ValueId> addresses;     // Of automatic variables, by symbol.
   std::vector<ir::ValueId> sharedValues;  // By the index of a SharedExpr.

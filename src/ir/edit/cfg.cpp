@@ -81,6 +81,7 @@ void copyPhiOperands(Function& function, BlockId block, BlockId model) {
 }
 
 BlockId splitPredecessors(Function& function, BlockId block, std::span<const BlockId> preds) {
+  const size_t loggedChanges = function.debug ? function.debug->changed.size() : 0;
   const BlockId middle = function.addBlock();
   Builder build(function);
   build.loc = function[function.terminator(preds[0])].loc;
@@ -105,6 +106,8 @@ BlockId splitPredecessors(Function& function, BlockId block, std::span<const Blo
     function.addOperand(phi, inner);
     if (const ValueId only = onlyIncoming(function, inner)) function.replace(inner, only);
   }
+  // The phis have new operands but their old values, so a debugger may still show them.
+  if (function.debug) function.debug->changed.resize(loggedChanges);
   return middle;
 }
 

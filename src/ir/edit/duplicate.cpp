@@ -17,11 +17,16 @@ void mergeWithCopy(Function& function, SsaUpdater& updater, ValueId original, Bl
     if (blockOfUse(function, use) != block) outside.push_back(use);
   }
   if (outside.empty()) return;
+  const size_t firstNew = function.valueCount();
   updater.start(function[original].type, function[original].name);
   updater.defineAtEnd(block, original);
   updater.defineAtEnd(copyBlock, copy);
   for (const Use use : outside)
     function.setOperand(use.user, use.position, updater.valueAtEnd(blockOfUse(function, use)));
+  for (size_t i = firstNew; function.debug && i < function.valueCount(); ++i) {
+    if (function[ValueId(i)].op == Op::Phi)
+      function.debug->merges.emplace_back(original, ValueId(i));
+  }
 }
 
 }  // namespace

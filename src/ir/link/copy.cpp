@@ -14,12 +14,14 @@ Global ModuleCopier::declaration(const Global& global) {
           .align = global.align,
           .section = global.section,
           .structTags = global.structTags,
+          .debugScope = global.debugScope,
           .signature = global.isFunction() ? signature(global.signature) : SignatureId(),
           .disabledPasses = global.disabledPasses,
           .errorIfCalled = global.errorIfCalled,
           .warningIfCalled = global.warningIfCalled,
           .allocationSize = global.allocationSize,
           .intrinsic = global.intrinsic,
+          .debugVariable = global.debugVariable,
           .type = type(global.type),
           .isConstant = global.isConstant,
           .isTentative = global.isTentative,
@@ -114,6 +116,12 @@ std::unique_ptr<Function> ModuleCopier::body(const Function& old) {
       }
       scopes.copy(id, values[id]);
     }
+  }
+  if (!old.debug) return copy;
+  copy->debug = {.info = old.debug->info, .oldValueCount = copy->valueCount()};
+  for (const debug::Home& home : old.debug->homes) {
+    if (values[home.address])
+      copy->debug->homes.push_back({home.instance, values[home.address], home.isIndirect});
   }
   return copy;
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "machine/debug/dwarf_writer.h"
+#include "machine/emit/call_frames.h"
 #include "support/text.h"
 
 namespace dagcc::machine {
@@ -45,7 +47,18 @@ AsmPrinter::AsmPrinter(const Machine& machine, const ir::Module& module,
     : machine_(machine),
       module_(module),
       lineInfo_(lineInfo),
-      namedSections_(flagsOfNamedSections(module)) {}
+      namedSections_(flagsOfNamedSections(module)) {
+  // Only .eh_frame also serves for unwinding at run time.
+  const std::string_view section = machine.syntax.callFrameSection;
+  const auto isUnwound = [&](ir::GlobalId id) { return module[id].has(ir::kHasUnwindTable); };
+  describesFrames_ =
+      !section.empty() &&
+      (lineInfo || (section == ".eh_frame" && std::ranges::any_of(module.globals(), isUnwound)));
+}
+
+void AsmPrinter::describeModule(bool isOptimized) {
+  dwarf_ = std::make_shared<dwarf::DwarfWriter>(*this, machine_, module_, isOptimized);
+}
 
 void AsmPrinter::printName(std::string_view prefix, std::string_view name) {
   // In an operand, a leading `$` marks an immediate or a register.
@@ -197,13 +210,20 @@ void AsmPrinter::printInstr(const Instr& instr) {
   if (printed) printed->push_back({begin, out.size(), instr.loc});
 }
 
-void AsmPrinter::printLine(SourceLoc loc) {
+size_t AsmPrinter::fileNumber(std::string_view path) {
+  const size_t index = std::ranges::find(sourcePaths_, path) - sourcePaths_.begin();
+  if (index == sourcePaths_.size()) sourcePaths_.push_back(path);
+  return index + 1;
+}
+
+void AsmPrinter::printLine(SourceLoc loc, bool endsPrologue) {
   const SourcePosition at = lineInfo_->position(loc);
-  if (at.line == 0 || (at.line == lastPosition_.line && at.path == lastPosition_.path)) return;
+  if (at.line == 0 ||
+      (at.line == lastPosition_.line && at.path == lastPosition_.path && !endsPrologue))
+    return;
   lastPosition_ = at;
-  const size_t file = std::ranges::find(sourcePaths_, at.path) - sourcePaths_.begin();
-  if (file == sourcePaths_.size()) sourcePaths_.push_back(at.path);
-  append(out, "\t.loc {} {} {}\n", file + 1, at.line, at.column);
+  append(out, "\t.loc {} {} {}{}\n", fileNumber(at.path), at.line, at.column,
+         endsPrologue ? " prologue_end" : "");
 }
 
 void AsmPrinter::numberBlocks() {
@@ -259,6 +279,36 @@ void AsmPrinter::printFunctionData() {
   }
 }
 
+void AsmPrinter::printBlocks() {
+  const Function& function = *function_;
+  const LabelPlaces labels = placeLabels(function);
+  const std::vector<FrameRule> rules =
+      describesFrames_ ? frameRulesOf(function) : std::vector<FrameRule>();
+  const std::vector<bool> needsLabel =
+      dwarf_ ? dwarf_->describe(function, rules) : std::vector<bool>();
+  const Instr* firstOfBody = function.debug ? firstInstructionOfBody(function) : nullptr;
+  uint32_t position = 0;
+  const auto printPosition = [&] {
+    if (dwarf_ && needsLabel[position]) append(out, "{}:\n", dwarf_->positionLabel(position));
+  };
+  for (const BlockId block : function.order) {
+    if (!labels.empty()) printLabelsAt(labels[block]);
+    if (blockNumbers_[block] != kUnlabelled) {
+      printOperand(block);
+      out += ":\n";
+    }
+    for (const Instr& instr : function.blocks[block].instrs) {
+      if (describesFrames_ && position != 0)
+        printRuleChange(out, function, rules[position - 1], rules[position]);
+      printPosition();
+      if (lineInfo_) printLine(instr.loc, &instr == firstOfBody);
+      printInstr(instr);
+      ++position;
+    }
+  }
+  printPosition();
+}
+
 void AsmPrinter::printFunction(const Function& function) {
   function_ = &function;
   showsFacts_ = false;
@@ -272,18 +322,9 @@ void AsmPrinter::printFunction(const Function& function) {
   printLinkage(function.global);
   printVisibility(function.global);
   machine_.syntax.beginFunction(*this);
-  const LabelPlaces labels = placeLabels(function);
-  for (const BlockId block : function.order) {
-    if (!labels.empty()) printLabelsAt(labels[block]);
-    if (blockNumbers_[block] != kUnlabelled) {
-      printOperand(block);
-      out += ":\n";
-    }
-    for (const Instr& instr : function.blocks[block].instrs) {
-      if (lineInfo_) printLine(instr.loc);
-      printInstr(instr);
-    }
-  }
+  if (describesFrames_) out += "\t.cfi_startproc\n";
+  printBlocks();
+  if (describesFrames_) out += "\t.cfi_endproc\n";
   machine_.syntax.endFunction(*this);
   printFunctionData();
 }
@@ -304,9 +345,12 @@ void AsmPrinter::dumpFunction(const Function& function) {
 std::string AsmPrinter::finish() {
   printVariables();
   printOtherSymbols();
+  if (dwarf_) out += dwarf_->finish();
   append(out, "\n\t.section .note.GNU-stack,\"\",{}progbits\n", machine_.syntax.typeMarker);
 
   std::string header(machine_.syntax.fileHeader);
+  if (describesFrames_) append(header, "\t.cfi_sections {}\n", machine_.syntax.callFrameSection);
+  if (dwarf_) header += dwarf_->header();
   for (size_t i = 0; i < sourcePaths_.size(); ++i) {
     append(header, "\t.file {} ", i + 1);
     appendQuoted(header, remapPath(sourcePaths_[i], pathMaps));

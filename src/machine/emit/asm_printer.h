@@ -24,10 +24,17 @@ struct PrintedInstr {
   SourceLoc loc;
 };
 
+namespace dwarf {
+class DwarfWriter;
+}
+
 class AsmPrinter {
  public:
   // With `lineInfo`, instructions get `.loc` directives.
   AsmPrinter(const Machine& machine, const ir::Module& module, const SourceFiles* lineInfo);
+
+  // Also writes the module's debug information.
+  void describeModule(bool isOptimized);
 
   void printFunction(const Function& function);
   void dumpFunction(const Function& function);
@@ -40,6 +47,17 @@ class AsmPrinter {
   void printSymbol(ir::GlobalId id, int64_t offset = 0);
   void printOperand(const Operand& operand);
   void printLabel(uint32_t number, std::string_view kind);
+  // What `print` would add to the listing.
+  template <class Print>
+  std::string capture(Print print) {
+    const size_t start = out.size();
+    print();
+    std::string text = out.substr(start);
+    out.resize(start);
+    return text;
+  }
+  // As in `.loc`.
+  size_t fileNumber(std::string_view path);
 
   std::string out;
   std::span<const PathMap> pathMaps;             // For the names of source files.
@@ -58,7 +76,8 @@ class AsmPrinter {
   void printFacts(const Instr& instr);
   void printPlaceholder(std::string_view placeholder);
   void printRegister(Reg reg);
-  void printLine(SourceLoc loc);
+  void printLine(SourceLoc loc, bool endsPrologue);
+  void printBlocks();
   void numberBlocks();
   void chooseFunctionKey();
   void printFunctionData();
@@ -80,6 +99,8 @@ class AsmPrinter {
   const Machine& machine_;
   const ir::Module& module_;
   const SourceFiles* lineInfo_;
+  bool describesFrames_ = false;
+  std::shared_ptr<dwarf::DwarfWriter> dwarf_;
   std::map<std::string_view, std::string> namedSections_;
   // The labels that are not yet printed, by function. Found when first needed.
   std::optional<std::map<ir::GlobalId, std::vector<ir::GlobalId>>> labels_;

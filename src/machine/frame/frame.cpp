@@ -74,6 +74,7 @@ FramePlan planFrame(Function& function) {
   const uint64_t align = alignmentNeeded(frame);
   const UnitSet pointers = pointerUnits(function, align);
   frame.hasFramePointer = !pointers.empty();
+  frame.isRealigned = align > function.machine.stackAlign;
   UnitSet written = pointers;
   for (const BlockId block : function.order) {
     for (const Instr& instr : function.blocks[block].instrs) {
@@ -126,6 +127,39 @@ void resolveSlots(Function& function, const FramePlan& plan,
     }
     if (!busy.empty()) block.instrs = out;
   }
+}
+
+FrameRule bodyRuleOf(const Function& function) {
+  const Frame& frame = function.frame;
+  return {frame.hasFramePointer ? function.machine.framePointer : function.machine.stackPointer,
+          static_cast<int64_t>(frame.size), frame.saved.size()};
+}
+
+FrameDescriber FrameDescriber::inBody(const Emitter& emit) {
+  return {emit, bodyRuleOf(emit.function), static_cast<int64_t>(emit.function.frame.size)};
+}
+
+void FrameDescriber::attach() {
+  std::vector<FrameRule>& rules = emit_.function.frame.rules;
+  const size_t index = std::ranges::find(rules, rule_) - rules.begin();
+  if (index == rules.size()) rules.push_back(rule_);
+  emit_.out.back().frameRule = index + 1;
+}
+
+void FrameDescriber::grow(int64_t bytes) {
+  depth_ += bytes;
+  if (rule_.base == emit_.function.machine.stackPointer) setBase(rule_.base, depth_);
+}
+
+void FrameDescriber::setSavedCount(size_t count) {
+  if (std::exchange(rule_.savedCount, count) != count) attach();
+}
+
+void FrameDescriber::setBase(Reg base, int64_t offset) {
+  rule_.base = base;
+  rule_.offset = offset;
+  if (base == emit_.function.machine.stackPointer) depth_ = offset;
+  attach();
 }
 
 size_t addPrologueAndEpilogues(Function& function,

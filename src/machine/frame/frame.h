@@ -39,6 +39,35 @@ using ResolveLargeOffset = std::function<void(const Emitter& emit, Instr instr, 
 void resolveSlots(Function& function, const FramePlan& plan,
                   const ResolveLargeOffset& resolveLargeOffset);
 
+// Follows a prologue or an epilogue, and attaches to its instructions the rules for finding the
+// caller's frame. Each method comes after the instruction that it describes.
+class FrameDescriber {
+ public:
+  // `depth` is the distance from the stack pointer up to the CFA.
+  FrameDescriber(const Emitter& emit, FrameRule rule, int64_t depth)
+      : emit_(emit), rule_(rule), depth_(depth) {}
+  static FrameDescriber onEntry(const Emitter& emit) {
+    return {emit, {emit.function.machine.stackPointer}, 0};
+  }
+  static FrameDescriber inBody(const Emitter& emit);
+
+  int64_t depth() const { return depth_; }
+  void grow(int64_t bytes);
+  void setSavedCount(size_t count);
+  // `base` now lies `offset` bytes below the CFA.
+  void setBase(Reg base, int64_t offset);
+
+ private:
+  void attach();
+
+  const Emitter& emit_;
+  FrameRule rule_;
+  int64_t depth_;
+};
+
+// The rule that holds between the prologue and the epilogues.
+FrameRule bodyRuleOf(const Function& function);
+
 // With shrink-wrapping there may be several prologues. Returns the length of the entry's, if any.
 // `epilogue` emits the return or the tail call, and all that must come before it.
 size_t addPrologueAndEpilogues(Function& function,

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -55,6 +56,21 @@ constexpr uint64_t preferredAlign(uint64_t size, uint64_t needed) {
   return size >= 16 && needed < 8 ? 8 : needed;
 }
 
+// How to find the caller's frame at some instruction. The canonical frame address (CFA) is the
+// stack pointer as it was on entry.
+struct FrameRule {
+  Reg base;  // The CFA is this register plus `offset`.
+  int64_t offset = 0;
+  size_t savedCount = 0;  // How many of Frame::saved have been saved.
+
+  bool operator==(const FrameRule&) const = default;
+};
+
+struct SavedRegister {
+  Reg reg;
+  int64_t offset;  // From the CFA.
+};
+
 struct Frame {
   IdVector<SlotId, Slot> slots;
   uint64_t outgoingBytes = 0;
@@ -70,7 +86,10 @@ struct Frame {
   uint64_t size = 0;
   uint64_t fixedBytes = 0;  // All that the prologue takes, at most.
   bool hasFramePointer = false;
-  std::string unwindDirectives;  // If asked for: the frame as it is at any call.
+  bool isRealigned = false;
+  std::vector<SavedRegister> saved;  // In the order in which the prologue saves them.
+  std::vector<FrameRule> rules;
+  std::string unwindDirectives;  // The target's own way to describe the frame as it is at any call.
 };
 
 struct ConstantPoolEntry {
@@ -91,6 +110,8 @@ struct Refusal {
   std::string what;
 };
 
+struct DebugNotes;
+
 struct Function {
   const Machine& machine;
   const ir::Module& module;
@@ -109,6 +130,8 @@ struct Function {
   std::vector<std::string_view> externalSymbols;
   std::vector<std::string> asmTexts;                     // In the notation of InstrDesc.
   std::vector<std::pair<ir::GlobalId, BlockId>> labels;  // Those that an indirect branch leads to.
+
+  std::shared_ptr<DebugNotes> debug;  // Under -g.
 
   std::string_view name() const { return module.nameOf(global); }
   const InstrDesc& desc(const Instr& instr) const { return machine[instr.opcode]; }

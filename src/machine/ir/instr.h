@@ -109,6 +109,9 @@ struct Instr {
   MemoryOperand memory;
   uint32_t firstOperand = 0, operandCount = 0;  // In the function's pool.
   SourceLoc loc;
+  // Both count from 1, and are 0 if there is none.
+  uint32_t frameRule : 8 = 0;   // The entry of Frame::rules that holds once it has run.
+  uint32_t debugNote : 24 = 0;  // See debug/notes.h.
 };
 
 }  // namespace dagcc::machine

@@ -21,6 +21,11 @@ struct AsmSyntax {
   char typeMarker = '@';           // As in `@function`.
   // How a jump table in read-only data names a block. Without it, tables print inside the jump.
   std::string_view tableEntry;
+  // Where call frame information goes. Empty if the target does not describe its frames.
+  std::string_view callFrameSection;
+  // The directive for the offset of the thread-local variable `{}` in its block. Empty if nothing
+  // gives that.
+  std::string_view threadLocalOffset;
   std::span<const std::string_view> conditions, shifts;  // Their names, by number.
   void (*beginFunction)(AsmPrinter&) = nullptr;          // Prints up to and including `name:`.
   void (*endFunction)(AsmPrinter&) = nullptr;

@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,7 @@ struct PhysicalRegister {
   UnitSet units;
   ClassId cls = kAnyClass;    // The largest class that holds it.
   SmallVector<Reg> elements;  // Of a tuple.
+  std::optional<unsigned> dwarfNumber;
 };
 
 struct RegisterClass {

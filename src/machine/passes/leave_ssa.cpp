@@ -8,6 +8,7 @@
 // edge is critical, so that copy can stand at the end of the predecessor.
 #include <algorithm>
 
+#include "machine/debug/notes.h"
 #include "machine/passes/passes.h"
 
 namespace dagcc::machine {
@@ -83,6 +84,10 @@ void removeCopies(Function& fn) {
     });
   }
   if (removed == 0) return;
+  if (fn.debug) {
+    for (auto& [value, holder] : fn.debug->holders)
+      std::ranges::transform(holder.names, holder.names.begin(), resolve);
+  }
   for (Operand& operand : fn.operandPool) {
     if (operand.reg()) operand.setReg(resolve(operand.reg()));
   }
@@ -107,6 +112,7 @@ void copyTiedOperands(Function& fn, Block& block, std::vector<Instr>& scratch) {
 
 void leaveSsa(Function& function) {
   removeCopies(function);
+  if (function.debug) nameOperands(function);
   std::vector<uint32_t> readers(function.virtualClasses.size());
   std::vector<Instr> scratch;
   for (const BlockId block : function.order) {

@@ -1,5 +1,6 @@
 // The rewriter applies an allocation: it puts in the physical registers, and turns edits and copies
 // into the target's own moves, loads and stores.
+#include "machine/debug/notes.h"
 #include "machine/passes/passes.h"
 #include "machine/regalloc/allocation.h"
 #include "machine/regalloc/tuple_copies.h"
@@ -47,8 +48,45 @@ class Rewriter {
                                                              static_cast<uint8_t>(cls.spillAlign)};
   }
 
+  Place placeOf(Location location) const {
+    return {location.reg, location.spill ? slots_[location.spill] : SlotId()};
+  }
+
+  // Records on the last instruction what it does with the values of variables.
+  void noteOperands(const Emitter& emit, const Instr& instr) {
+    for (uint32_t i = instr.firstOperand; i < instr.firstOperand + instr.operandCount; ++i) {
+      const Fact fact{placeOf(locationOf(i)), fn_.debug->nameOf(i)};
+      if (!fact.place || !fact.name) continue;
+      DebugNote& note = fn_.debug->noteOn(emit.out.back());
+      (fn_.operandPool[i].isDef ? note.after : note.before).push_back(fact);
+    }
+  }
+
+  // A copy that needs no instruction still tells where its value is, before the next one.
+  void noteCopy(const Emitter& emit, const Instr& copy, bool isEmitted) {
+    if (isEmitted) return noteOperands(emit, copy);
+    for (const uint32_t i : {copy.firstOperand, copy.firstOperand + 1}) {
+      if (const Fact fact{placeOf(locationOf(i)), fn_.debug->nameOf(i)}; fact.place && fact.name)
+        pending_.push_back(fact);
+    }
+  }
+
+  void notePending(const Emitter& emit) {
+    for (const Fact& fact : std::exchange(pending_, {}))
+      fn_.debug->noteOn(emit.out.back()).before.push_back(fact);
+  }
+
   void emitMove(const Emitter& emit, Location to, Location from) {
-    if (to == from) return;
+    const size_t count = emit.out.size();
+    if (to != from) transfer(emit, to, from);
+    if (!fn_.debug || emit.out.size() == count) return;
+    notePending(emit);
+    DebugNote& note = fn_.debug->noteOn(emit.out.back());
+    note.copiedTo = placeOf(to);
+    note.copiedFrom = placeOf(from);
+  }
+
+  void transfer(const Emitter& emit, Location to, Location from) {
     if (to.spill) return accessSpillSlot(emit, classOf(from.reg).store, from.reg, to.spill);
     if (from.reg) {
       emit(classOf(to.reg).copy, {to.reg, from.reg});
@@ -65,24 +103,37 @@ class Rewriter {
   void emitInstr(const Emitter& emit, const Instr& instr) {
     const uint32_t first = instr.firstOperand;
     if (instr.opcode == kUndef) return;
-    if (instr.opcode == kCopy) return emitMove(emit, locationOf(first), locationOf(first + 1));
+    if (instr.opcode == kCopy) {
+      const size_t count = emit.out.size();
+      emitMove(emit, locationOf(first), locationOf(first + 1));
+      if (fn_.debug) noteCopy(emit, instr, emit.out.size() != count);
+      return;
+    }
     // A constant that is not wanted in a register here is rematerialized where it is.
     if (fn_.desc(instr).has(kRematerializable) && locationOf(first).spill) return;
     for (uint32_t i = first; i < first + instr.operandCount; ++i) {
       if (fn_.operandPool[i].reg().isVirtual()) fn_.operandPool[i].setReg(locationOf(i).reg);
     }
-    if (instr.opcode == kPack || instr.opcode == kUnpack) return expandTupleCopy(emit, instr);
+    if (instr.opcode == kPack || instr.opcode == kUnpack) {
+      pending_.clear();
+      return expandTupleCopy(emit, instr);
+    }
     emit.out.push_back(instr);
+    if (!fn_.debug) return;
+    notePending(emit);
+    noteOperands(emit, instr);
   }
 
   Function& fn_;
   const Allocation& allocation_;
   IdVector<SpillId, SlotId> slots_;
+  Facts pending_;
 };
 
 void rewrite(Function& function, const Allocation& allocation) {
   if (function.checksAllocation) check(function, allocation);
   Rewriter(function, allocation).run();
+  if (function.debug) noteLiveValues(function);
   function.form = Form::Allocated;
 }
 

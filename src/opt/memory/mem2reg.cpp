@@ -3,6 +3,7 @@
 // inside structs, so it can run before their layout is final.
 //
 //     %x = alloca;  store 1, %x;  %v = load %x;  ret %v    =>    ret 1
+#include "ir/debug/tracking.h"
 #include "opt/passes.h"
 #include "opt/utils/promote.h"
 
@@ -17,6 +18,7 @@ bool promoteLocals(Unit& unit) {
     slots.push_back(id);
   }
   if (slots.empty()) return false;
+  if (function.debug) debug::bindAssignments(unit.function, unit.dominators(), slots);
   promoteSlots(unit.function, unit.dominators(), slots);
   return true;
 }

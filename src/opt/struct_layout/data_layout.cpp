@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "ir/debug/info.h"
 #include "opt/struct_layout/rewrite.h"
 #include "opt/struct_layout/wrappers.h"
 #include "support/text.h"
@@ -139,6 +140,9 @@ bool optimizeDataLayout(Program& program) {
     const Report report(program, type, used, survey, plans);
     report.remark();
     changes |= report.changes();
+    if (debug::Info* info = program.module.debug; info && report.changes())
+      info->changedLayouts.emplace(
+          debug::layoutNameOf(program.module.names[program.module.types[type].name]));
     if (prints) report.print(text);
   }
   if (prints) program.options.print(text);

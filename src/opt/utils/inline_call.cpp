@@ -3,6 +3,7 @@
 #include "analysis/memory/effects.h"
 #include "ir/alias_scopes.h"
 #include "ir/builder.h"
+#include "ir/debug/tracking.h"
 #include "ir/dominators.h"
 
 namespace dagcc::ir {
@@ -36,6 +37,7 @@ class BodyCopier {
     for (const BlockId block : order) fillPhis(block, order);
     for (const ValueId id : restricted.ids()) addScopes(id, restricted[id]);
     markLifetimes();
+    if (caller_.debug) debug::noteInlining(caller_, call_, callee_, values_);
     if (result_) caller_.replaceAllUses(call_, result_);
     caller_.erase(call_);
     return std::move(resolvedCalls_);

@@ -22,13 +22,21 @@ constexpr int kLazy = MAP_PRIVATE | MAP_NORESERVE;
 CheckedMemory::CheckedMemory(unsigned wordBytes, Objects& objects)
     : Memory(wordBytes), objects_(objects) {
   static_assert(sizeof(ObjectId) == kGranule);
-  void* shadows = mmap(nullptr, 2 * kSize, PROT_READ | PROT_WRITE, kLazy | MAP_ANONYMOUS, -1, 0);
+  void* shadows = mmap(nullptr, 2 * kSize, PROT_NONE, kLazy | MAP_ANONYMOUS, -1, 0);
   if (shadows == MAP_FAILED) fault("cannot reserve 8 GiB of address space for the checks");
   undefined_ = static_cast<char*>(shadows);
   granules_ = reinterpret_cast<ObjectId*>(undefined_ + kSize);
 }
 
 CheckedMemory::~CheckedMemory() { munmap(undefined_, 2 * kSize); }
+
+bool CheckedMemory::commit(uint64_t offset, uint64_t size) {
+  const auto commitShadow = [&](char* shadow) {
+    return mprotect(shadow + offset, size, PROT_READ | PROT_WRITE) == 0;
+  };
+  return Memory::commit(offset, size) && commitShadow(undefined_) &&
+         commitShadow(undefined_ + kSize);
+}
 
 // Whole chunks are mapped and not written, so that memory which the program never touches costs
 // nothing.

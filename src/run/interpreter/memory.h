@@ -73,6 +73,7 @@ class CheckedMemory final : public sim::Memory {
  private:
   static constexpr uint64_t kGranule = 4;
 
+  bool commit(uint64_t offset, uint64_t size) override;
   bool isWord(uint64_t offset, unsigned size) const {
     return size == wordBytes && offset % kGranule == 0;
   }

@@ -108,9 +108,8 @@ Behaviour PassChecker::observeDefined(const ir::Module& module, const Options& o
                                       const Diagnostics& its) {
   Behaviour seen = observe(module, options, its);
   if (seen.outcome.kind != Outcome::Undefined) return seen;
-  diagnostics_.relay(seen.report);
-  diagnostics_.note({},
-                    "the program itself is undefined, so no pass can be blamed for what it does");
+  diagnostics_.relay(seen.report +
+                     "dagcc: the program itself is undefined, so no pass is at fault\n");
   throw ProgramIsUndefined{};
 }
 

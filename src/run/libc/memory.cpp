@@ -30,12 +30,16 @@ Memory::Memory(unsigned wordBytes) : wordBytes(wordBytes), origin(originFor(word
 
 Memory::~Memory() { munmap(block_, layout::kSize); }
 
+bool Memory::commit(uint64_t offset, uint64_t size) {
+  return mprotect(block_ + offset, size, PROT_READ | PROT_WRITE) == 0;
+}
+
 bool Memory::permit(Address start, uint64_t size, Access access) {
   const uint64_t from = start - origin;
   if (from >= layout::kSize || size > layout::kSize - from) return false;
   const uint64_t hostFrom = from & ~(kLargestHostPage - 1);
   const uint64_t hostSize = alignUp(from + size, kLargestHostPage) - hostFrom;
-  if (mprotect(block_ + hostFrom, hostSize, PROT_READ | PROT_WRITE) != 0) return false;
+  if (!commit(hostFrom, hostSize)) return false;
   std::fill(&pages_[from / kPageSize], &pages_[alignUp(from + size, kPageSize) / kPageSize],
             access);
   return true;

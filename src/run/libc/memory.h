@@ -91,6 +91,10 @@ class Memory {
   const unsigned wordBytes;
   const Address origin;
 
+ protected:
+  // Makes the host back a range, given as an offset from the origin.
+  virtual bool commit(uint64_t offset, uint64_t size);
+
  private:
   static constexpr uint64_t kPageCount = layout::kSize / kPageSize;
 

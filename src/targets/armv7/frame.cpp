@@ -10,6 +10,7 @@ namespace dagcc::armv7 {
 namespace {
 
 using machine::Emitter;
+using machine::FrameDescriber;
 using machine::Instr;
 using machine::Operand;
 
@@ -22,12 +23,14 @@ SmallVector<Reg, 16> registersIn(const UnitSet& core) {
   return registers;
 }
 
-// Eight bits at a time, so that it needs no spare register.
-void addConstant(const Emitter& emit, Reg to, Reg from, int64_t amount) {
+// Eight bits at a time, so that it needs no spare register. `frame` is told of each step.
+void addConstant(const Emitter& emit, Reg to, Reg from, int64_t amount,
+                 FrameDescriber* frame = nullptr) {
   uint32_t rest = amount < 0 ? -amount : amount;
   while (rest != 0 || to != from) {
-    const uint32_t part = rest & 0xffU << (std::countr_zero(rest) & 30);
-    emit(amount < 0 ? SUBri : ADDri, {to, std::exchange(from, to), int64_t{part}});
+    const int64_t part = rest & 0xffU << (std::countr_zero(rest) & 30);
+    emit(amount < 0 ? SUBri : ADDri, {to, std::exchange(from, to), part});
+    if (frame) frame->grow(amount < 0 ? part : -part);
     rest -= part;
   }
 }
@@ -50,7 +53,11 @@ void resolveLargeOffset(const Emitter& emit, Instr instr, unsigned position, Reg
   const bool borrows = !loadsCore && free.empty();
   const Reg borrowed = first.reg() == kIp ? r(0) : kIp;
   const Reg scratch = loadsCore ? first.reg() : borrows ? borrowed : registersIn(free).back();
-  if (borrows) emit(PUSH, {scratch});
+  FrameDescriber frame = FrameDescriber::inBody(emit);
+  if (borrows) {
+    emit(PUSH, {scratch});
+    frame.grow(4);
+  }
   if (borrows && base == kSp) offset += 4;
 
   const auto accepts = function.desc(instr).operand(position + 1).accepts;
@@ -61,7 +68,10 @@ void resolveLargeOffset(const Emitter& emit, Instr instr, unsigned position, Reg
   function.operands(instr)[position].setReg(scratch);
   function.operands(instr)[position + 1].value = rest;
   emit.out.push_back(instr);
-  if (borrows) emit(POP, {scratch});
+  if (borrows) {
+    emit(POP, {scratch});
+    frame.grow(-4);
+  }
 }
 
 struct Layout {
@@ -96,40 +106,67 @@ Layout layOut(machine::Function& function) {
   layout.savedBytes = layout.core.size() * 4 + layout.doubles.size() * 8;
   // As in GCC's frames, a profiler finds the return address there, and the caller's just below.
   if (function.frame.keepsFramePointer) layout.framePointerOffset = layout.savedBytes - 4;
+
+  int64_t top = -layout.saveAreaBytes;
+  for (const auto& [registers, bytes] :
+       {std::pair(&layout.core, 4), std::pair(&layout.doubles, 8)}) {
+    for (size_t i = registers->size(); i-- > 0;)
+      function.frame.saved.push_back({(*registers)[i].reg(), top -= bytes});
+  }
   return layout;
 }
 
 // The stack is touched at both ends of the new space, and once in each page between.
-void allocateWithProbes(const Emitter& emit, int64_t bytes) {
+void allocateWithProbes(const Emitter& emit, FrameDescriber& frame, int64_t bytes) {
   const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
+  const bool hasFramePointer = emit.function.frame.hasFramePointer;
   emit(LDR, {kIp, kSp, int64_t{0}});
   if (bytes != rest) {
+    // While the stack pointer moves, the frame is found from where it will stop.
+    const int64_t depth = frame.depth() + bytes - rest;
     addConstant(emit, kIp, kSp, rest - bytes);
+    if (!hasFramePointer) frame.setBase(kIp, depth);
     emit(PROBE, {kIp});
+    if (!hasFramePointer) frame.setBase(kSp, depth);
   }
-  addConstant(emit, kSp, kSp, -rest);
+  addConstant(emit, kSp, kSp, -rest, &frame);
   emit(STR, {kIp, kSp, int64_t{0}});
 }
 
+// Pushes or pops a list of registers, which leaves `savedCount` saved.
+void transfer(const Emitter& emit, FrameDescriber& frame, Opcode opcode,
+              std::span<const Operand> registers, int64_t bytesEach, size_t savedCount) {
+  if (registers.empty()) return;
+  emit(opcode, registers);
+  frame.grow(std::ssize(registers) * bytesEach);
+  frame.setSavedCount(savedCount);
+}
+
 void emitPrologue(const Emitter& emit, const Layout& layout) {
-  addConstant(emit, kSp, kSp, -layout.saveAreaBytes);
-  if (!layout.core.empty()) emit(PUSH, layout.core);
-  if (!layout.doubles.empty()) emit(VPUSH, layout.doubles);
-  if (layout.plan.hasFramePointer) moveBy(emit, kFramePointer, kSp, layout.framePointerOffset);
-  layout.plan.probes ? allocateWithProbes(emit, layout.localBytes)
-                     : addConstant(emit, kSp, kSp, -layout.localBytes);
+  FrameDescriber frame = FrameDescriber::onEntry(emit);
+  addConstant(emit, kSp, kSp, -layout.saveAreaBytes, &frame);
+  transfer(emit, frame, PUSH, layout.core, 4, layout.core.size());
+  transfer(emit, frame, VPUSH, layout.doubles, 8, layout.core.size() + layout.doubles.size());
+  if (layout.plan.hasFramePointer) {
+    moveBy(emit, kFramePointer, kSp, layout.framePointerOffset);
+    frame.setBase(kFramePointer, frame.depth() - layout.framePointerOffset);
+  }
+  layout.plan.probes ? allocateWithProbes(emit, frame, layout.localBytes)
+                     : addConstant(emit, kSp, kSp, -layout.localBytes, &frame);
   if (layout.plan.realignTo != 0)
     emit(BFC, {kSp, kSp, int64_t{0}, int64_t{floorLog2(layout.plan.realignTo)}});
   if (layout.plan.hasBasePointer) emit(MOVr, {kBasePointer, kSp});
 }
 
 void emitEpilogue(const Emitter& emit, const Layout& layout, Instr leave) {
+  FrameDescriber frame = FrameDescriber::inBody(emit);
   if (layout.plan.hasFramePointer) {
     moveBy(emit, kSp, kFramePointer, -layout.framePointerOffset);
+    frame.setBase(kSp, layout.saveAreaBytes + layout.savedBytes);
   } else {
-    addConstant(emit, kSp, kSp, layout.localBytes);
+    addConstant(emit, kSp, kSp, layout.localBytes, &frame);
   }
-  if (!layout.doubles.empty()) emit(VPOP, layout.doubles);
+  transfer(emit, frame, VPOP, layout.doubles, -8, layout.core.size());
   if (leave.opcode == RET && !layout.core.empty() && layout.saveAreaBytes == 0) {
     auto operands = layout.core;
     operands.back() = kPc;  // In place of lr.
@@ -137,8 +174,8 @@ void emitEpilogue(const Emitter& emit, const Layout& layout, Instr leave) {
     emit(POPRET, operands);
     return;
   }
-  if (!layout.core.empty()) emit(POP, layout.core);
-  addConstant(emit, kSp, kSp, layout.saveAreaBytes);
+  transfer(emit, frame, POP, layout.core, -4, 0);
+  addConstant(emit, kSp, kSp, layout.saveAreaBytes, &frame);
   emit.out.push_back(leave);
 }
 

@@ -228,6 +228,8 @@ machine::AsmSyntax syntax() {
               "\t.eabi_attribute Tag_ABI_align_preserved, 1\n",
           .privatePrefix = ".L",
           .typeMarker = '%',
+          .callFrameSection = ".debug_frame",
+          .threadLocalOffset = "\t.word {}(tlsldo)\n",
           .conditions = kConditions,
           .shifts = kShifts,
           .beginFunction = beginFunction,

@@ -24,11 +24,18 @@ constexpr dag::OpInfo kOwnOps[] = {
 
 machine::PhysicalRegister describe(Reg reg) {
   constexpr const char* kSpecial[] = {"ip", "sp", "lr", "pc"};
-  if (reg.id >= kIp.id && reg.id <= kPc.id) return {kSpecial[reg.id - kIp.id], unitsOf(reg), GPR};
+  if (reg.id >= kIp.id && reg.id <= kPc.id)
+    return {kSpecial[reg.id - kIp.id], unitsOf(reg), GPR, {}, reg.id};
   constexpr Reg kFirst[] = {r(0), s(0), d(0), q(0)};
+  constexpr unsigned kFirstDwarfNumber[] = {0, 64, 256};
   machine::ClassId cls = QPR;
   while (reg.id < kFirst[cls].id) --cls;
-  return {"rsdq"[cls] + std::to_string(reg.id - kFirst[cls].id), unitsOf(reg), cls};
+  const unsigned number = reg.id - kFirst[cls].id;
+  return {"rsdq"[cls] + std::to_string(number),
+          unitsOf(reg),
+          cls,
+          {},
+          cls == QPR ? std::nullopt : std::optional(kFirstDwarfNumber[cls] + number)};
 }
 
 constexpr dag::DagPass kBeforeSelection[] = {

@@ -10,13 +10,20 @@ namespace dagcc::sunway {
 namespace {
 
 using machine::Emitter;
+using machine::FrameDescriber;
 using machine::Instr;
 
 constexpr uint64_t kFrameAlign = 32;
 
-void addConstant(const Emitter& emit, Reg to, Reg from, int64_t amount) {
-  if (highPart(amount) != 0) emit(LDIH, {to, std::exchange(from, to), amount - lowPart(amount)});
-  if (lowPart(amount) != 0 || to != from) emit(LDI, {to, from, lowPart(amount)});
+// `frame` is told of each step.
+void addConstant(const Emitter& emit, Reg to, Reg from, int64_t amount,
+                 FrameDescriber* frame = nullptr) {
+  const auto step = [&](Opcode opcode, int64_t part) {
+    emit(opcode, {to, std::exchange(from, to), part});
+    if (frame) frame->grow(-part);
+  };
+  if (highPart(amount) != 0) step(LDIH, amount - lowPart(amount));
+  if (lowPart(amount) != 0 || to != from) step(LDI, lowPart(amount));
 }
 
 void resolveLargeOffset(const Emitter& emit, Instr instr, unsigned position, Reg base,
@@ -57,32 +64,51 @@ Layout layOut(machine::Function& function) {
           static_cast<int64_t>(alignUp(plan.localBytes, kFrameAlign))};
 }
 
+// The order is the one that `.mask` stands for: the return address, then the others by number.
+std::vector<machine::SavedRegister> placeSaved(const Layout& layout) {
+  std::vector<machine::SavedRegister> saved;
+  const auto add = [&](Reg reg) {
+    saved.push_back({reg, layout.saveOffset - layout.firstStep + 8 * std::ssize(saved)});
+  };
+  if (layout.plan.saved.intersects(unitOf(kReturnAddress))) add(kReturnAddress);
+  for (const unsigned unit : layout.plan.saved - unitOf(kReturnAddress)) add(Reg{unit});
+  return saved;
+}
+
 void transferSaved(const Emitter& emit, const Layout& layout, Opcode forInteger, Opcode forFloat) {
-  int64_t offset = layout.saveOffset;
-  for (const unsigned unit : layout.plan.saved) {
-    emit(unit < fpr(0).id ? forInteger : forFloat, {Reg{unit}, kStackPointer, offset});
-    offset += 8;
-  }
+  for (const auto [reg, offset] : emit.function.frame.saved)
+    emit(reg.id < fpr(0).id ? forInteger : forFloat,
+         {reg, kStackPointer, layout.firstStep + offset});
 }
 
 // The stack is touched at both ends of the new space, and once in each page between.
-void allocateWithProbes(const Emitter& emit, int64_t bytes) {
+void allocateWithProbes(const Emitter& emit, FrameDescriber& frame, int64_t bytes) {
   const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
+  const bool hasFramePointer = emit.function.frame.hasFramePointer;
   emit(LDL, {kScratch, kStackPointer, int64_t{0}});
   if (bytes != rest) {
+    // While the stack pointer moves, the frame is found from where it will stop.
+    const int64_t depth = frame.depth() + bytes - rest;
     addConstant(emit, kScratch, kStackPointer, rest - bytes);
+    if (!hasFramePointer) frame.setBase(kScratch, depth);
     emit(PROBE, {gpr(1), kScratch});
+    if (!hasFramePointer) frame.setBase(kStackPointer, depth);
   }
-  addConstant(emit, kStackPointer, kStackPointer, -rest);
+  addConstant(emit, kStackPointer, kStackPointer, -rest, &frame);
   emit(STL, {kZero, kStackPointer, int64_t{0}});
 }
 
 void emitPrologue(const Emitter& emit, const Layout& layout) {
-  addConstant(emit, kStackPointer, kStackPointer, -layout.firstStep);
+  FrameDescriber frame = FrameDescriber::onEntry(emit);
+  addConstant(emit, kStackPointer, kStackPointer, -layout.firstStep, &frame);
   transferSaved(emit, layout, STL, FSTD);
-  if (layout.plan.hasFramePointer) emit(MOV, {kFramePointer, kStackPointer});
-  layout.plan.probes ? allocateWithProbes(emit, layout.secondStep)
-                     : addConstant(emit, kStackPointer, kStackPointer, -layout.secondStep);
+  frame.setSavedCount(emit.function.frame.saved.size());
+  if (layout.plan.hasFramePointer) {
+    emit(MOV, {kFramePointer, kStackPointer});
+    frame.setBase(kFramePointer, layout.firstStep);
+  }
+  layout.plan.probes ? allocateWithProbes(emit, frame, layout.secondStep)
+                     : addConstant(emit, kStackPointer, kStackPointer, -layout.secondStep, &frame);
   if (const auto align = static_cast<int64_t>(layout.plan.realignTo);
       align != 0 && isLiteral(align - 1)) {
     emit(BIC, {kStackPointer, kStackPointer, align - 1});
@@ -104,25 +130,32 @@ void markEntry(machine::Function& function, size_t prologueLength) {
 }
 
 void emitEpilogue(const Emitter& emit, const Layout& layout, Instr leave) {
+  FrameDescriber frame = FrameDescriber::inBody(emit);
   if (layout.plan.hasFramePointer) {
     emit(MOV, {kStackPointer, kFramePointer});
+    frame.setBase(kStackPointer, layout.firstStep);
   } else {
-    addConstant(emit, kStackPointer, kStackPointer, layout.secondStep);
+    addConstant(emit, kStackPointer, kStackPointer, layout.secondStep, &frame);
   }
   transferSaved(emit, layout, LDL, FLDD);
-  addConstant(emit, kStackPointer, kStackPointer, layout.firstStep);
+  addConstant(emit, kStackPointer, kStackPointer, layout.firstStep, &frame);
+  frame.setSavedCount(0);
   emit.out.push_back(leave);
 }
 
-// Call frame information, from which the assembler makes the function's entry in .eh_frame.
-std::string unwindDirectives(const machine::Frame& frame, const Layout& layout) {
-  std::string text = "\t.cfi_startproc\n";
-  append(text, "\t.cfi_def_cfa {}, {}\n",
-         (frame.hasFramePointer ? kFramePointer : kStackPointer).id, frame.size);
-  int64_t offset = layout.saveOffset - layout.firstStep;
-  for (const unsigned unit : layout.plan.saved) {
-    append(text, "\t.cfi_offset {}, {}\n", unit, offset);
-    offset += 8;
+// Which registers of each bank are saved, and where the first lies. From these and `.frame` the
+// assembler makes the unwind tables of a file that has no `.cfi` directives.
+std::string maskDirectives(const machine::Frame& frame) {
+  std::string text;
+  for (const bool isFloat : {false, true}) {
+    uint32_t mask = 0;
+    int64_t first = 0;
+    for (const auto [reg, offset] : frame.saved) {
+      if ((reg.id >= fpr(0).id) != isFloat) continue;
+      if (mask == 0) first = offset;
+      mask |= 1U << reg.id % 32;
+    }
+    if (mask != 0) append(text, "\t.{}mask {:#x},{}\n", isFloat ? "f" : "", mask, first);
   }
   return text;
 }
@@ -133,8 +166,8 @@ void buildFrame(machine::Function& function) {
   const Layout layout = layOut(function);
   function.frame.fixedBytes = layout.firstStep + layout.secondStep + layout.plan.realignTo;
   function.frame.size = layout.firstStep + (layout.plan.hasFramePointer ? 0 : layout.secondStep);
-  if (function.module[function.global].has(ir::kHasUnwindTable))
-    function.frame.unwindDirectives = unwindDirectives(function.frame, layout);
+  function.frame.saved = placeSaved(layout);
+  function.frame.unwindDirectives = maskDirectives(function.frame);
   machine::resolveSlots(function, layout.plan, resolveLargeOffset);
   const size_t atEntry = machine::addPrologueAndEpilogues(
       function, [&](const Emitter& emit) { emitPrologue(emit, layout); },

@@ -22,7 +22,6 @@ void beginFunction(AsmPrinter& printer) {
 }
 
 void endFunction(AsmPrinter& printer) {
-  if (!printer.function().frame.unwindDirectives.empty()) printer.out += "\t.cfi_endproc\n";
   printer.out += "\t.end ";
   printer.printSymbol(printer.function().global);
   printer.out += '\n';
@@ -91,6 +90,7 @@ machine::AsmSyntax syntax() {
   return {.fileHeader = "\t.set noreorder\n\t.set noat\n\t.set nomacro\n\t.arch sw6b\n",
           .privatePrefix = "$L",
           .tableEntry = ".gprel32",
+          .callFrameSection = ".eh_frame",
           .conditions = kConditions,
           .shifts = kShifts,
           .beginFunction = beginFunction,

@@ -30,8 +30,11 @@ machine::Machine makeMachine() {
   for (const RegisterClass cls : {GPR, FPR, VEC}) {
     for (unsigned number = 0; number < 32; ++number) {
       const Reg reg{cls * 32 + number};
-      machine.registers.push_back(
-          {(cls == GPR ? "$" : "$f") + std::to_string(number), unitOf(reg), cls});
+      machine.registers.push_back({(cls == GPR ? "$" : "$f") + std::to_string(number),
+                                   unitOf(reg),
+                                   cls,
+                                   {},
+                                   cls == VEC ? std::nullopt : std::optional(reg.id)});
     }
   }
   // A call preserves only the low lane of $f2-$f9, so vectors stay out of them.

@@ -18,6 +18,7 @@ void refresh(struct Cache *cache) {
 // gp is still set by the first two instructions.
 // SW-LABEL: refresh:
 // SW-NEXT:  .frame
+// SW-NEXT:  .mask
 // SW-NEXT:  ldih $29,0($27)
 // SW-NEXT:  ldi $29,0($29)
 // SW-NEXT:  .prologue 1

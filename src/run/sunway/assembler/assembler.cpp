@@ -1,9 +1,14 @@
 #include "run/sunway/assembler/assembler.h"
 
+#include "support/text.h"
+
 namespace dagcc::sim {
 
 namespace {
 
+// Nothing else in a debug section can affect the run.
+constexpr std::string_view kSectionDirectives =
+    ".section .text .data .bss .pushsection .popsection .previous";
 constexpr unsigned kMostErrors = 50;
 
 int64_t negate(int64_t value) { return static_cast<int64_t>(-static_cast<uint64_t>(value)); }
@@ -59,7 +64,9 @@ void Assembler::statement() {
       defineLabel(symbolNamed(name, loc), loc);
       continue;
     }
-    if (scanner_.accept('=')) {
+    if (section().name.starts_with(".debug_") && !listsWord(kSectionDirectives, name)) {
+      scanner_.skipStatement();
+    } else if (scanner_.accept('=')) {
       defineAlias(symbolNamed(name, loc), loc);
     } else if (name[0] == '.') {
       directive(name, loc);

@@ -25,8 +25,9 @@ using machine::TwoWayBranch;
 constexpr unsigned kMostPredicated = 2;
 constexpr size_t kFarthestSource = 8;
 
+// No call frame information could describe a stack pointer that may or may not have moved.
 bool isPredicable(const Function& fn, const Instr& instr) {
-  return !instr.predicate && fn.desc(instr).has(machine::kPredicable);
+  return !instr.predicate && instr.frameRule == 0 && fn.desc(instr).has(machine::kPredicable);
 }
 
 Instr predicated(Instr instr, ConditionCode condition) {

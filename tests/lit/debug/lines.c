@@ -5,7 +5,7 @@
 // CHECK-DAG: .file 1 "a.h"
 // CHECK-DAG: .file 2 "a.c"
 // CHECK:     one:
-// CHECK:     .loc 1 1 {{[1-9][0-9]*$}}
+// CHECK:     .loc 1 1 24 prologue_end
 // RUN: %exits 9 %dagcc run --target=sunway a.s
 // RUN: %dagcc -O2 -S a.c && %dagcc -O2 -g -S a.c -o - | %dagcc diff a.s -
 
@@ -18,8 +18,8 @@
 // CHECK: square:
 int square(int x) {
   int y = x * x;
-  // CHECK:    .loc 2 [[@LINE-1]] {{[1-9][0-9]*$}}
-  // GDB:      #0 square () at a.c:[[@LINE-2]]
+  // CHECK:    .loc 2 [[@LINE-1]] 11 prologue_end
+  // GDB:      #0 square (x=3) at a.c:[[@LINE-2]]
   // GDB-NEXT: #1 {{.*}} main () at a.c:[[@LINE+5]]
   // GDB-NEXT: [[@LINE+1]] return y;
   return y;
