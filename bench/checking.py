@@ -22,8 +22,8 @@ def measure(case: Case, scratch: Path) -> tuple[float, float]:
     """Millions of IR instructions a second, and the ratio of the times. dagcc's has compiling."""
     inputs: list[str | Path] = ["-w", *case.flags, *case.sources]
     counts = scratch / "counts.json"
-    checked = [DAGCC, "run", "--target=sunway", "--check", f"--stats={counts}", *inputs]
-    ours = seconds_of("dagcc", checked, case)
+    flags = ["--target=sunway", "--check", f"--stats={counts}"]
+    ours = seconds_of("dagcc", [DAGCC, "run", *flags, *inputs], case)
     step("gcc", ["gcc", "-O0", "-g", *inputs, "-lm", "-o", scratch / "host"])
     theirs = seconds_of("valgrind", ["valgrind", "-q", scratch / "host"], case)
     return json.loads(counts.read_text())["instructions"] / ours / 1e6, ours / theirs

@@ -169,6 +169,7 @@ void Function::replaceAllUses(ValueId old, ValueId replacement) {
   if (old == replacement) return;
   if (debug) debug->replaced.emplace_back(old, replacement);
   while (const UseId use = values_[old].firstUse) {
+    if (debug) debug->changed.push_back(links_[use].user);
     unlink(use);
     link(use, replacement);
   }

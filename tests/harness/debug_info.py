@@ -72,7 +72,8 @@ def compare_variables(flags: str, job: tuple[int, str], scratch: Path) -> tuple[
 def check_variables(options: argparse.Namespace) -> int:
     jobs = product(range(options.first, options.first + options.count), options.target or PEERS)
     printed = possible = failed = 0
-    for job, outcome in in_parallel(partial(compare_variables, (options.flags or ["-O2"])[0]), jobs):
+    work = partial(compare_variables, (options.flags or ["-O2"])[0])
+    for job, outcome in in_parallel(work, jobs):
         if isinstance(outcome, Failure):
             print(f"{job}: {outcome}", flush=True)
             failed += 1

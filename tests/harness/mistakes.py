@@ -21,7 +21,7 @@ LABELS = {"error": "runtime error", "leak": "memory leak"}
 def check(job: tuple[Path, str], scratch: Path) -> None:
     program, target = job
     marks = [
-        (number, *found.groups())
+        (number, found[1], found[2])
         for number, line in enumerate(program.read_text().splitlines(), 1)
         if (found := re.search(r"// (error|leak): (.*)", line))
     ]
@@ -46,7 +46,9 @@ def compare(program: Path, scratch: Path) -> list[bool]:
     except Failure:
         dagcc = False
     step("gcc", ["gcc", "-O0", "-g", "-w", program, "-o", "plain"], scratch)
-    memcheck = outcome_of(["valgrind", "-q", "--leak-check=full", "./plain"], scratch)[1]
+    # A program may loop for ever after its mistake.
+    valgrind = ["timeout", "-sKILL", "20", "valgrind", "-q", "--leak-check=full", "./plain"]
+    memcheck = outcome_of(valgrind, scratch)[1]
     return [dagcc, sanitizers_report([program], scratch), "==" in memcheck]
 
 

@@ -15,7 +15,7 @@ namespace debug {
 
 struct Info;
 using ScopeId = Id<struct ScopeTag>;
-using VariableId = Id<struct VariableTag>;
+using VariableId = Id<struct SourceVariableTag>;
 using CallId = Id<struct CallTag>;
 using BindingId = Id<struct BindingTag>;
 

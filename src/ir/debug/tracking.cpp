@@ -11,13 +11,10 @@ namespace {
 // After these, a value that is left means what it meant, and so does any replacement for it.
 constexpr std::string_view kKeepValues =
     "always-inline inline unfold-recursion mem2reg sroa simplify-cfg combine gvn sccp dce dse licm "
-    "sink if-convert "
-    "flatten-addresses library-calls split-aggregates constant-queries last-queries "
-    "subobject-sizes infer-effects "
-    "global-dce global-opt arguments tail-calls lookup-tables merge-bytes atomic-expand "
-    "stack-protector probe-allocas "
-    "hoist-thread-locals stack-coloring lower-switches split-conditions split-edges "
-    "compare-after-increment "
+    "sink if-convert flatten-addresses library-calls split-aggregates constant-queries "
+    "last-queries subobject-sizes infer-effects global-dce global-opt arguments tail-calls "
+    "lookup-tables merge-bytes atomic-expand stack-protector probe-allocas hoist-thread-locals "
+    "stack-coloring lower-switches split-conditions split-edges compare-after-increment "
     "sink-operands move-increments";
 // These also duplicate code, but compute nothing differently.
 constexpr std::string_view kOnlyDuplicate = "loop-rotate jump-threading duplicate-returns";

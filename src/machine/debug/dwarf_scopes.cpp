@@ -101,6 +101,7 @@ void DwarfWriter::writeScope(const Locations& locations, size_t number) {
                  fmt::format("\t.4byte {}-{}\n", use(end), use(first)));
   } else {
     std::vector<LocatedRange> ranges;
+    ranges.reserve(instance.ranges.size());
     for (const Range range : instance.ranges) ranges.push_back({range});
     addList(Attribute::Ranges, ranges);
   }

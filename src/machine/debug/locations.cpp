@@ -118,7 +118,8 @@ class Locator {
     if (scope.ranges.empty() || lastEnd != position_) scope.ranges.push_back({position_});
     scope.ranges.back().end = position_ + 1;
     const std::vector<ir::debug::VariableId>& variables = info_.scopes[scope.scope].variables;
-    if (!available_ || rules_.empty() || (lookups_ += variables.size()) > kMostLookups) return;
+    lookups_ += variables.size();
+    if (!available_ || rules_.empty() || lookups_ > kMostLookups) return;
     scope.locations.resize(variables.size());
     for (size_t i = 0; i < variables.size(); ++i) {
       isCutShort_ = false;

@@ -38,6 +38,7 @@ struct Subject {
     return demandedOfOperand(asOp, 0, 0, demanded, {width}, amount.bits, amount.asAmount());
   }
   ValueId become(Op other) const {
+    if (function.debug) function.debug->changed.push_back(id);
     function[id].op = other;
     return id;
   }

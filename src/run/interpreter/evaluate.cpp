@@ -66,7 +66,7 @@ std::string explainViolation(const Step& step, uint64_t a, uint64_t b, unsigned 
       typeName({ScalarType::Integer, (step.resultBits + 7U) / 8}, wordBytes);
   const int64_t x = signExtend(a, step.bits), y = signExtend(b, step.bits);
   const bool isUnsigned = step.op == UDiv || step.op == URem || step.op == LShr;
-  const std::string left = isUnsigned ? fmt::to_string(a) : fmt::to_string(x);
+  const std::string left = isUnsigned ? std::to_string(a) : std::to_string(x);
   constexpr std::string_view kSigns[] = {"+", "-", "*",  "/",  "/",
                                          "%", "%", "<<", ">>", ">>"};  // From Add on.
   if (step.op == FPToSI || step.op == FPToUI)

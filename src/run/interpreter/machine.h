@@ -85,7 +85,7 @@ class Machine final : public sim::Processor {
   sim::Scalar argument(sim::ArgumentList list, unsigned index,
                        const sim::Expectation& expected) override;
   sim::ArgumentList variadicArguments(unsigned slot) override;
-  void undefinedBehaviour(std::string message) override { throw RuntimeError{std::move(message)}; }
+  void undefinedBehaviour(const std::string& message) override { throw RuntimeError{message}; }
 
  private:
   std::array<Value*, 2> bases_{};  // Of the innermost frame's slots, and of its constants.

@@ -26,9 +26,9 @@ ObjectId Objects::at(Address address) const {
   const auto isHit = [&](ObjectId id) {
     return rows_[id].start == address || rows_[id].holds(address, 1);
   };
-  if (auto after = byAddress.upper_bound(address);
-      after != byAddress.begin() && isHit((--after)->second))
-    return after->second;
+  if (const auto after = byAddress.upper_bound(address);
+      after != byAddress.begin() && isHit(std::prev(after)->second))
+    return std::prev(after)->second;
   for (const Stack& stack : stacks) {
     if (const auto found = find(stack, address); found != stack.end() && isHit(*found))
       return *found;

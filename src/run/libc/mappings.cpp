@@ -56,7 +56,8 @@ int64_t map(Process& p, Address start, uint64_t size, int protection, int flags,
   if (!isFixed) start = p.mappingsEnd;
   if (protect(p, start, size, protection) != 0) return -1;
   if (isFixed) std::memset(p.memory.unchecked(start), 0, alignUp(size, kPageSize));
-  if (start < p.memory.origin + layout::kBreak) p.memory.declare(start, alignUp(size, kPageSize), "the mapping");
+  if (start < p.memory.origin + layout::kBreak)
+    p.memory.declare(start, alignUp(size, kPageSize), "the mapping");
   if (start >= p.memory.origin + layout::kMappings)
     p.mappingsEnd = std::max(p.mappingsEnd, alignUp(start + size, kPageSize) + kPageSize);
   const Buffer pages(p.memory.unchecked(start), alignUp(size, kPageSize));

@@ -69,7 +69,7 @@ class Processor {
   virtual void suspend(const std::function<void()>& wait) = 0;
 
   // For undefined behaviour that glibc survives. If this returns, the routine goes on as it would.
-  virtual void undefinedBehaviour(std::string /*message*/) {}
+  virtual void undefinedBehaviour(const std::string& /*message*/) {}
 
   uint64_t timer = UINT64_MAX;  // Basic blocks until the next thread has its turn.
 };

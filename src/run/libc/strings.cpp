@@ -120,8 +120,8 @@ struct Strings {
     const char* left = p.memory.locate(a, size, Access::Read);
     const char* right = p.memory.locate(b, size, Access::Read);
     // Only the elements up to the first difference are used.
-    const uint64_t equal = (std::mismatch(left, left + size, right).first - left) / sizeof(Char);
-    const uint64_t used = std::min(equal + 1, count);
+    const uint64_t equalBytes = std::mismatch(left, left + size, right).first - left;
+    const uint64_t used = std::min(equalBytes / sizeof(Char) + 1, count);
     return view(p, a, used).compare(view(p, b, used));
   }
 
