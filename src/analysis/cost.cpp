@@ -24,7 +24,7 @@ unsigned costOf(const Function& function, ValueId id) {
     case Op::PtrAdd: return function[function.operand(id, 1)].op == Op::Constant ? 0 : 1;
     case Op::ZExt:
     case Op::SExt: return function[function.operand(id, 0)].op == Op::Load ? 0 : 1;
-    case Op::Call:
+    case Op::Call: return value.has(kIsOperation) ? 1 : value.operandCount;
     case Op::Switch:
     case Op::MemCopy:
     case Op::MemMove:

@@ -73,6 +73,14 @@ struct Node {
   Predicate predicate() const { return static_cast<Predicate>(payload); }
 };
 
+// A Payload::Element.
+constexpr uint64_t kElementKindMask = 0xff;
+constexpr uint64_t payloadFor(machine::ElementType type) { return type.bits << 8 | type.kind; }
+constexpr machine::ElementType elementIn(uint64_t payload) {
+  return {static_cast<machine::ElementType::Kind>(payload & kElementKindMask),
+          static_cast<unsigned>(payload >> 8)};
+}
+
 // The predicates that reach selection. Building turns the other four into these.
 inline constexpr Predicate kTestedPredicates[] = {
     Predicate::Eq,   Predicate::Ne,   Predicate::SLt,  Predicate::SLe,  Predicate::SGt,

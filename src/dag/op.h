@@ -114,6 +114,7 @@ enum class Payload : uint8_t {
   Constant,
   Number,
   Lane,
+  Element,    // The type of a lane, from `payloadFor`.
   Condition,  // The target's.
   Shift,      // Likewise.
   Predicate,

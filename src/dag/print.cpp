@@ -39,6 +39,8 @@ std::string describePayload(const Dag& dag, Payload kind, uint64_t payload) {
   switch (kind) {
     case Payload::Predicate: return std::string(name(static_cast<Predicate>(payload)));
     case Payload::Condition: return std::string(syntax.conditions[payload]);
+    case Payload::Element:
+      return fmt::format("{}{}", "isuf"[elementIn(payload).kind], elementIn(payload).bits);
     case Payload::Shift: return std::string(syntax.shifts[payload]);
     default: return std::to_string(static_cast<int64_t>(payload));
   }

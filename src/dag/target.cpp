@@ -27,7 +27,7 @@ void Target::addType(VT type, machine::ClassId cls) {
 }
 
 void Target::add(std::string_view name, VT type, const Tree& tree, const Output& output) {
-  constexpr size_t kUsualPatternCount = 1024;
+  constexpr size_t kUsualPatternCount = 1280;
   patterns_.reserve(kUsualPatternCount);
   bindOperands(*this, patterns_.emplace_back(Pattern{name, type, tree, output}));
 }
@@ -94,7 +94,9 @@ const Action* Target::actionFor(Op op, VT type, VT operandType) const {
 }
 
 std::span<const Pattern* const> Target::patternsFor(Op op, VT type) const {
-  const Cell& cell = cells_[cellIndex(op, type)];
+  const Cell& own = cells_[cellIndex(op, type)];
+  const bool isShared = own.patternCount == 0 && static_cast<unsigned>(op) >= kFirstTargetOp;
+  const Cell& cell = isShared ? cells_[cellIndex(op, kAnyType)] : own;
   return std::span(sortedPatterns_).subspan(cell.firstPattern, cell.patternCount);
 }
 

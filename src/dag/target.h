@@ -67,6 +67,12 @@ struct Target {
   // While register pressure is below this, the scheduler may raise it to hide latency.
   unsigned registerPressureLimit = 0;
 
+  // Optional. The nodes for a shuffle of two registers, or none to have it done lane by lane.
+  Value (*lowerShuffle)(Dag&, Value first, Value second, std::span<const unsigned> lanes) = nullptr;
+  // If it has intrinsics: the nodes for a target operation. A store moves the chain on.
+  Values (*lowerOperation)(Dag&, std::string_view name, const Values& arguments,
+                           std::span<const VT> results, Value& chain) = nullptr;
+
   explicit Target(const ir::TargetInfo& info) : info(info), word(VT::integer(info.wordBytes * 8)) {}
 
   // Setting up, in this order, once `machine` and `ops` are set.
@@ -85,7 +91,8 @@ struct Target {
   machine::ClassId classOf(VT type) const { return classes_[typeIndex_[type.code()]]; }
   bool isLegal(Op op, VT type, VT operandType = {}) const;
   const Action* actionFor(Op op, VT type, VT operandType) const;
-  // Those that cover the most nodes come first, and otherwise the one added first.
+  // Those that cover the most nodes come first, and otherwise the one added first. A target's own
+  // operation may have one pattern for all types, which is added for kAnyType.
   std::span<const Pattern* const> patternsFor(Op op, VT type) const;
   std::span<const Pattern> patterns() const { return patterns_; }
 

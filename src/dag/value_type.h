@@ -54,6 +54,7 @@ class VT {
   uint8_t code_ = None;
 };
 
+constexpr VT kAnyType;  // For a pattern.
 constexpr VT kChain(VT::Chain), kFlags(VT::Flags);
 constexpr VT i1(VT::I1), i8(VT::I8), i16(VT::I16), i32(VT::I32), i64(VT::I64);
 constexpr VT f32(VT::F32), f64(VT::F64);

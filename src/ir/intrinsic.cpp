@@ -40,6 +40,7 @@ constexpr Row kRows[] = {
     {Widen, "dagcc.widen"},
     {CheckIndex, "dagcc.checkindex"},
     {SetConstant, "dagcc.setconstant"},
+    {TargetOperation},
     {AtomicLoad, "dagcc.atomic.load", 0, {kResult}},
     {AtomicStore, "dagcc.atomic.store", 0, {1}},
     {AtomicUpdate, "dagcc.atomicrmw", 0, {1}},
@@ -47,6 +48,21 @@ constexpr Row kRows[] = {
     {Fence, "dagcc.fence"},
 };
 static_assert(isInEnumOrder(kRows, &Row::intrinsic));
+
+ValueId declareAndCall(Module& module, Builder& build, Intrinsic which, std::string_view name,
+                       AttributeSet attributes, TypeId result, std::span<const ValueId> arguments) {
+  Signature signature{.result = {result}, .namedCount = static_cast<uint32_t>(arguments.size())};
+  for (const ValueId argument : arguments)
+    signature.parameters.push_back({build.function[argument].type});
+  const Name symbol = module.names.intern(name);
+  GlobalId callee = module.find(symbol);
+  if (!callee)
+    callee = module.add({.name = symbol,
+                         .attributes = attributes | kNoUnwind,
+                         .signature = module.signature(signature),
+                         .intrinsic = which});
+  return build.call(module, module.signature(signature), build.function.global(callee), arguments);
+}
 
 }  // namespace
 
@@ -75,22 +91,21 @@ std::vector<ValueId> intrinsicCalls(const Module& module, const Function& functi
 ValueId callIntrinsic(Module& module, Builder& build, Intrinsic which, TypeId result,
                       std::span<const ValueId> arguments) {
   const Row& row = kRows[static_cast<size_t>(which)];
-  Signature signature{.result = {result}, .namedCount = static_cast<uint32_t>(arguments.size())};
-  for (const ValueId argument : arguments)
-    signature.parameters.push_back({build.function[argument].type});
   std::string name = fmt::format("llvm.{}", row.name);
   for (const int position : row.overloadedOn) {
-    const TypeId type = position == kResult ? result : signature.parameters[position].type;
+    const TypeId type = position == kResult ? result : build.function[arguments[position]].type;
     append(name, ".{}", mangledName(module.types, type));
   }
-  const Name symbol = module.names.intern(name);
-  GlobalId callee = module.find(symbol);
-  if (!callee)
-    callee = module.add({.name = symbol,
-                         .attributes = row.attributes | kNoUnwind,
-                         .signature = module.signature(signature),
-                         .intrinsic = which});
-  return build.call(module, module.signature(signature), build.function.global(callee), arguments);
+  return declareAndCall(module, build, which, name, row.attributes, result, arguments);
+}
+
+ValueId callTargetOperation(Module& module, Builder& build, std::string_view name,
+                            AttributeSet attributes, TypeId result,
+                            std::span<const ValueId> arguments) {
+  const ValueId call =
+      declareAndCall(module, build, TargetOperation, name, attributes, result, arguments);
+  build.function[call].flags |= kIsOperation;
+  return call;
 }
 
 ValueId buildUpdate(Builder& build, Update update, ValueId old, ValueId operand) {

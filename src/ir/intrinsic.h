@@ -38,10 +38,11 @@ enum class Intrinsic : uint8_t {
   LandingPad,
   // What C says and the IR does not. They are only generated for the interpreter, by
   // irgen/checks.cpp.
-  Narrow,       // pointer, count, element size. Gives one that can reach only that array.
-  Widen,        // pointer. Gives one that can reach the whole object again.
-  CheckIndex,   // array, index, count.
-  SetConstant,  // alloca, whether it is now read-only.
+  Narrow,           // pointer, count, element size. Gives one that can reach only that array.
+  Widen,            // pointer. Gives one that can reach the whole object again.
+  CheckIndex,       // array, index, count.
+  SetConstant,      // alloca, whether it is now read-only.
+  TargetOperation,  // Its name says which. See target_intrinsics.h.
   // The text writes these as LLVM's instructions. They act on naturally aligned integers.
   AtomicLoad,       // address, Ordering.
   AtomicStore,      // address, value, Ordering.
@@ -82,6 +83,10 @@ inline ValueId callIntrinsic(Module& module, Builder& build, Intrinsic which, Ty
                              std::initializer_list<ValueId> arguments = {}) {
   return callIntrinsic(module, build, which, result, {arguments.begin(), arguments.size()});
 }
+
+// `attributes` are of the type AttributeSet.
+ValueId callTargetOperation(Module& module, Builder& build, std::string_view name,
+                            uint32_t attributes, TypeId result, std::span<const ValueId> arguments);
 
 // The value that an update stores.
 ValueId buildUpdate(Builder& build, Update update, ValueId old, ValueId operand);

@@ -219,6 +219,7 @@ enum Flag : uint16_t {
   kFastMath = 1 << 7,
   kTailCall = 1 << 8,       // The callee does not use this function's stack objects.
   kHasLandingPad = 1 << 9,  // An exception makes this call return: see Intrinsic::LandingPad.
+  kIsOperation = 1 << 10,   // This call is of a target operation, and so is one instruction.
 };
 using Flags = uint16_t;
 // Poison-generating flags: assertions about the operands. If one is false, the result is poison.

@@ -68,6 +68,7 @@ struct TargetOptions {
 };
 
 struct LoopModel;
+struct TargetIntrinsics;
 
 struct TargetInfo {
   std::string_view name;        // As in --target=.
@@ -100,6 +101,7 @@ struct TargetInfo {
   std::vector<Shape> vectorShapes;  // Those that have registers; none under -mno-simd.
   // Without one, loops are neither vectorized nor strength-reduced.
   const LoopModel* loopModel = nullptr;
+  const TargetIntrinsics* intrinsics = nullptr;
 };
 
 }  // namespace dagcc::ir

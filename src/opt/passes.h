@@ -48,6 +48,8 @@ bool vectorizeLoops(Unit& unit);
 bool vectorizeSlp(Unit& unit);
 bool mergeBytes(Unit& unit);
 bool forwardStoresAcrossIterations(Unit& unit);
+bool realignLoads(Unit& unit);
+bool removeWrapAroundVariables(Unit& unit);
 bool threadStateMachines(Unit& unit);
 bool unrollPartially(Unit& unit);
 bool reduceLoopStrength(Unit& unit);

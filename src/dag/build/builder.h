@@ -118,6 +118,7 @@ class Builder {
   Values atomic(ir::ValueId id, ir::Intrinsic which);
   void receiveReturnAddress();
   void storeCanary(ir::ValueId id);
+  Values targetOperation(ir::ValueId id);
   Values intrinsic(ir::ValueId id, ir::Intrinsic which);
   Value indirectBranch(ir::ValueId id);
 

@@ -16,6 +16,39 @@ constexpr auto kCounterparts = [] {
   return ops;
 }();
 
+// An integer that orders floats as they are ordered, unless one is a NaN.
+Value orderKey(Dag& dag, Value floats) {
+  const VT type = dag.type(floats).asInteger();
+  const Value sign = dag.binary(Op::AShr, dag.cast(Op::Bitcast, floats, type), type.laneBits() - 1);
+  const Value magnitude = dag.cast(Op::Bitcast, dag.unary(Op::FAbs, floats), type);
+  return dag.binary(Op::Sub, dag.binary(Op::Xor, magnitude, sign), sign);
+}
+
+// Makes exact a comparison that takes subnormals for zero. That changes nothing against a normal
+// constant. Otherwise the flushed "or equal" holds wherever the exact relation does, and
+// never for a NaN, so integers can decide the rest.
+Value withoutFlushing(Dag& dag, Value compare) {
+  constexpr std::tuple<Predicate, Predicate, Predicate> kOrders[] = {
+      {Predicate::FOGt, Predicate::FOGe, Predicate::SGt},
+      {Predicate::FOGe, Predicate::FOGe, Predicate::SGe},
+      {Predicate::FOLt, Predicate::FOLe, Predicate::SLt},
+      {Predicate::FOLe, Predicate::FOLe, Predicate::SLe}};
+  constexpr uint64_t kExponent = 0x7f800000;
+  const VT type = dag.type(compare);
+  const Value left = dag.operand(compare, 0), right = dag.operand(compare, 1);
+  if (type.laneBits() != 32 || !dag.target.isLegal(type)) return unroll(dag, compare)[0];
+  const Value lane = dag.op(right) == Op::Splat ? dag.operand(right, 0) : right;
+  if (dag.op(lane) == Op::Constant && (dag[lane].payload & kExponent) != 0) return compare;
+  for (const auto& [exact, flushed, onKeys] : kOrders) {
+    if (exact != dag[compare].predicate()) continue;
+    const Value rough = dag.compare(type, flushed, left, right), key = orderKey(dag, left);
+    const bool isZero = dag.constantValue(lane) == 0;
+    const Value other = isZero ? dag.constant(type, 0) : orderKey(dag, right);
+    return dag.binary(Op::And, rough, dag.compare(type, onKeys, key, other));
+  }
+  return unroll(dag, compare)[0];
+}
+
 }  // namespace
 
 // Whether the target's vector unit would flush the instruction's subnormal operands to zero.
@@ -34,7 +67,7 @@ Value Builder::compare(ir::ValueId id) {
     refuse("a comparison of masks");
   const auto test = [&](Predicate predicate) {
     const Value mask = dag_.compare(type, predicate, left, right);
-    return wouldFlush(id) && !source_[id].has(ir::kFastMath) ? unroll(dag_, mask)[0] : mask;
+    return wouldFlush(id) && !source_[id].has(ir::kFastMath) ? withoutFlushing(dag_, mask) : mask;
   };
   const auto either = [&](Predicate a, Predicate b) {
     const Value first = test(a);

@@ -117,6 +117,16 @@ void Builder::storeCanary(ir::ValueId id) {
   storeAt(slot, 0, operand(id, 1));
 }
 
+Values Builder::targetOperation(ir::ValueId id) {
+  Values arguments;
+  for (const ir::ValueId argument : source_.operands(id).subspan(1))
+    arguments.push_back(get(argument));
+  SmallVector<VT> results;
+  for (const Leaf& leaf : leavesOf(source_[id].type)) results.push_back(leaf.type);
+  return target_.lowerOperation(dag_, module_.nameOf(source_[source_.operand(id, 0)].global()),
+                                arguments, results, chain_);
+}
+
 Values Builder::intrinsic(ir::ValueId id, Intrinsic which) {
   const SpecialInstrs& special = target_.special;
   switch (which) {
@@ -144,6 +154,7 @@ Values Builder::intrinsic(ir::ValueId id, Intrinsic which) {
       const Value left = operand(id, 1);
       return {dag_.binary(Op::MulHighU, left, operand(id, 2))};
     }
+    case Intrinsic::TargetOperation: return targetOperation(id);
     case Intrinsic::StackProtector: storeCanary(id); return {};
     // If the call has been optimized away, nothing was thrown.
     case Intrinsic::LandingPad:

@@ -77,6 +77,14 @@ Value Builder::shufflePart(std::span<const Value> parts, std::span<const unsigne
   if (lanes.size() == width && start == width - 1 && stepsBy(lanes, -1U) &&
       target_.isLegal(Op::Reverse, type))
     return dag_.unary(Op::Reverse, first);
+  if (lanes.size() * 2 == width && start % lanes.size() == 0 && stepsBy(lanes, 1) &&
+      type.isVector() && target_.isLegal(Op::Half, type))
+    return dag_.half(first, start / lanes.size());
+  if (lanes.size() == width && parts.size() == 2 && target_.lowerShuffle && target_.isLegal(type) &&
+      type.isVector()) {
+    if (const Value permuted = target_.lowerShuffle(dag_, parts[0], parts[1], lanes))
+      return permuted;
+  }
   Values scalars;
   for (const unsigned lane : lanes) scalars.push_back(dag_.lane(parts[lane / width], lane % width));
   return dag_.buildVector(type, scalars);
@@ -98,7 +106,9 @@ Value Builder::shuffle(ir::ValueId id) {
     const Value input = type.isFloat() ? operand(id, i) : maskAs(operand(id, i), inputType);
     splitIntoParts(dag_, input, part, Extension::None, parts);
   }
-  if (!partType.isVector() || type.lanes() <= part.lanes()) return shufflePart(parts, lanes);
+  const bool isSplat = stepsBy(lanes, 0) && target_.isLegal(type);
+  if (!partType.isVector() || type.lanes() <= part.lanes() || isSplat)
+    return shufflePart(parts, lanes);
   Values results;
   for (unsigned i = 0; i < lanes.size(); i += part.lanes())
     results.push_back(shufflePart(parts, std::span(lanes).subspan(i, part.lanes())));

@@ -95,6 +95,7 @@ class PatternChecker {
         return spec.kind == OperandSpec::Lane ? Operand::Lane : Operand::Immediate;
       case Payload::Number: return Operand::Immediate;
       case Payload::Lane: return Operand::Lane;
+      case Payload::Element: return Operand::Element;
       case Payload::Condition: return Operand::Condition;
       case Payload::Shift: return Operand::Shift;
       case Payload::Global: return Operand::Global;

@@ -43,6 +43,7 @@ Operand BlockEmitter::operandOf(const Step& step, const Match& match) {
   if (step.kind == Step::Routine)
     return {Operand::ExternalSymbol, fn_.addExternalSymbol(step.routine)};
   if (step.operand.isSymbol()) return symbolOf(step, match);
+  if (step.operand.kind == Operand::Element) return elementIn(dag_[match.bound[step.slot]].payload);
   if (step.operand.kind != Operand::Register)
     return {step.operand.kind, 0, immediateOf(dag_, step, match)};
   const Value value = match.bound[step.slot];
@@ -93,7 +94,8 @@ Reg BlockEmitter::emitInstruction(const Tile& tile, const Step& step,
     emitAfter(isUnpacked ? machine::kUnpack : machine::kCopy, copied);
   }
   unsigned vectors = 1;
-  for (const OperandSpec& spec : desc.operands) vectors *= tupleSizeOf(fn_.machine, spec);
+  for (const OperandSpec& spec : desc.operands)
+    vectors = std::max(vectors, tupleSizeOf(fn_.machine, spec));
   for (const Operand& input : inputs) {
     const Reg fixed = desc.operand(operands.size()).fixed;
     if (fixed) emit_(machine::kCopy, {fixed, input});

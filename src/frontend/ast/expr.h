@@ -84,6 +84,7 @@ enum class Primitive : uint8_t {
   Shuffle,         // first, second, and a constant for each lane.
   DynamicShuffle,  // first, second, a vector of lane numbers.
   Complex,         // The real and the imaginary part.
+  TargetIntrinsic,  // Its name as a string, and then its arguments.
   // These are the IR's intrinsics of the same names, and take the same arguments.
   IsConstant, ObjectSize, SubobjectSize, ArgumentPack, ArgumentPackLength, ReturnAddress,
   FrameAddress, ThreadPointer, Prefetch, SetJump, LongJump,

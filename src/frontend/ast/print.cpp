@@ -19,7 +19,7 @@ constexpr std::string_view kStmtNames[] = {
 constexpr std::string_view kBuiltinNames[] = {
     "", "va_start", "va_arg", "alloca", "trap", "unreachable", "clz", "ctz", "popcount",
     "bswap", "fabs", "sqrt", "overflow", "memcpy", "memmove", "memset", "shufflevector", "shuffle",
-    "complex", "constant_p", "object_size", "subobject_size", "va_arg_pack", "va_arg_pack_len",
+    "complex", "intrinsic", "constant_p", "object_size", "subobject_size", "va_arg_pack", "va_arg_pack_len",
     "return_address", "frame_address", "thread_pointer", "prefetch", "setjmp", "longjmp",
     "stack_pointer", "atomic_load", "atomic_store", "atomic_update", "compare_exchange",
     "thread_fence", "signal_fence"};

@@ -203,6 +203,11 @@ class Checker {
   Symbol* declareImplicitly(Name name, const Type* type, SourceLoc loc);
   const Symbol* declareBuiltin(Name name, const Type* type, SourceLoc loc);
 
+  // target_intrinsics.cpp
+  bool hasTargetIntrinsics = false;  // Set by the target's header.
+  bool isTargetIntrinsic(Name name) const;
+  const Expr* targetIntrinsicCall(Name name, ExprList arguments, SourceLoc loc);
+
   // initializers.cpp
   void initialize(Symbol& variable, const InitializerSyntax& syntax);
   const Expr* compoundLiteral(const Type* type, const InitializerSyntax& syntax, SourceLoc loc);

@@ -79,6 +79,11 @@ ir::ValueId FunctionEmitter::builtin(const BuiltinExpr& expr) {
       const ValueId real = operand();
       return pairOf(lower_(expr.type), real, value(expr.arguments[1]));
     }
+    case Primitive::TargetIntrinsic: {
+      if (expr.type->isRecord()) return load(tupleFromIntrinsic(expr));
+      const SmallVector<ValueId> results = targetIntrinsic(expr);
+      return results.empty() ? ValueId() : results[0];
+    }
     case Primitive::StackPointer: return build_.add({.op = Op::StackSave, .type = ir::kPtr}, {});
     case Primitive::Trap: build_.add({.op = Op::Trap}, {}); [[fallthrough]];
     case Primitive::Unreachable: abandonBlock(); return {};

@@ -226,6 +226,9 @@ class FunctionEmitter {
   ValueId checkedArithmetic(const BuiltinExpr& expr);
   ValueId shuffle(const BuiltinExpr& expr);
   ValueId intrinsic(const BuiltinExpr& expr);
+  // These two are in target_intrinsics.cpp.
+  SmallVector<ValueId> targetIntrinsic(const BuiltinExpr& expr);
+  Place tupleFromIntrinsic(const BuiltinExpr& expr);
 
   // wide.cpp: numbers of 128 bits.
   class WideEmitter;

@@ -78,6 +78,7 @@ Place FunctionEmitter::placeOfValue(const Expr* expr) {
     return {{shared(expr->as<SharedExpr>()), type->align}, type};
   if (type->isRecord() && expr->is(ExprKind::Builtin)) {
     const auto& call = expr->as<BuiltinExpr>();
+    if (call.builtin == Primitive::TargetIntrinsic) return tupleFromIntrinsic(call);
     return call.builtin == Primitive::VaArg ? variadicArgument(call) : atomicOperation(call);
   }
   if (type->hasVariableSize)

@@ -52,7 +52,7 @@ constexpr Unobservable kUnobservable[] = {
     {"noclone no_icf no_instrument_function no_profile_instrument_function no_sanitize "
      "no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_limit",
      "it forbids what dagcc never does"},
-    {"artificial nodebug", "it hides a function's debugging entry, and -g writes none"},
+    {"artificial nodebug", "it only asks a debugger to hide the function"},
     {"gcc_struct", "it asks for the only layout that there is"},
 };
 

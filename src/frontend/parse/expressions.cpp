@@ -229,6 +229,10 @@ const Expr* Parser::primary() {
   const Token& name = take();
   const bool isCalled = at(LeftParen);
   const std::string_view text = check_.show(name.text);
+  if (isCalled && check_.isTargetIntrinsic(name.text)) {
+    take();
+    return check_.targetIntrinsicCall(name.text, arguments(), name.loc);
+  }
   if (!isCalled || !(text.starts_with(kBuiltinPrefix) || isAtomicBuiltin(text)))
     return check_.identifier(name.text, name.loc, isCalled);
   take();

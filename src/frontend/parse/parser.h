@@ -117,6 +117,7 @@ class Parser {
   void standardPragma(bool CodeOptions::* option, std::string_view setting, SourceLoc where);
   void optimizePragma(std::string_view flags, SourceLoc where);
   void weakPragma(std::string_view names, SourceLoc where);
+  void intrinsicsPragma(std::string_view rest, SourceLoc where);
   void pushOptions(std::string_view rest, SourceLoc where);
   void popOptions(std::string_view rest, SourceLoc where);
   void resetOptions(std::string_view rest, SourceLoc where);

@@ -53,6 +53,7 @@ std::string_view withoutParentheses(std::string_view text) {
 const Parser::PragmaHandler Parser::kPragmaHandlers[] = {
     {"pack", &Parser::packPragma},
     {"weak", &Parser::weakPragma},
+    {"dagcc.intrinsics", &Parser::intrinsicsPragma},
     {"GCC.diagnostic", &Parser::diagnosticPragma},
     {"clang.diagnostic", &Parser::diagnosticPragma},
     {"GCC.visibility", &Parser::visibilityPragma, true},
@@ -186,6 +187,11 @@ void Parser::weakPragma(std::string_view names, SourceLoc where) {
   }
   Names& all = check_.unit.names;
   check_.weakPragma(all.intern(words[0]), words.size() == 2 ? all.intern(words[1]) : Name(), where);
+}
+
+void Parser::intrinsicsPragma(std::string_view /*rest*/, SourceLoc where) {
+  check_.hasTargetIntrinsics = check_.unit.target.intrinsics != nullptr;
+  if (!check_.hasTargetIntrinsics) diagnostics_.error(where, "this target has no intrinsics");
 }
 
 void Parser::pushOptions(std::string_view /*rest*/, SourceLoc /*where*/) {

@@ -15,7 +15,7 @@ constexpr std::string_view kKeepValues =
     "last-queries subobject-sizes infer-effects global-dce global-opt arguments tail-calls "
     "lookup-tables merge-bytes atomic-expand stack-protector probe-allocas hoist-thread-locals "
     "stack-coloring lower-switches split-conditions split-edges compare-after-increment "
-    "sink-operands move-increments";
+    "sink-operands move-increments wrap-around";
 // These also duplicate code, but compute nothing differently.
 constexpr std::string_view kOnlyDuplicate = "loop-rotate jump-threading duplicate-returns";
 

@@ -4,6 +4,7 @@
 
 #include "ir/branch_weights.h"
 #include "ir/fold.h"
+#include "ir/target_intrinsics.h"
 #include "support/bits.h"
 
 namespace dagcc::ir::text {
@@ -304,6 +305,11 @@ bool isOnlyHint(std::string_view name) {
 
 ValueId buildIntrinsic(Parser& parser, Builder& build, const IntrinsicCall& call) {
   const std::string name = call.name.content();
+  if (const TargetIntrinsics* own = parser.module.target.intrinsics; own && own->callOperation) {
+    const TypeId result = call.signature.result.type;
+    if (const ValueId id = own->callOperation(name, parser.module, build, result, call.arguments))
+      return id;
+  }
   for (const Row& row : kIntrinsics) {
     if (!isInstanceOf(name, row.base)) continue;
     const Expansion expansion{parser, build, call, row.op, row.base};

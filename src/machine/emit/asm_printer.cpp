@@ -124,6 +124,7 @@ void AsmPrinter::printRegister(Reg reg) {
   if (reg.isVirtual()) return append(out, "%{}", reg.virtualIndex());
   const PhysicalRegister& physical = machine_.registers[reg.id];
   out += physical.name;
+  if (!physical.name.empty()) return;
   for (const Reg element : physical.elements) {
     if (element != physical.elements[0]) out += ", ";
     printRegister(element);
@@ -132,7 +133,11 @@ void AsmPrinter::printRegister(Reg reg) {
 
 void AsmPrinter::printOperand(const Operand& operand) {
   switch (operand.kind) {
-    case Operand::Register: return printRegister(operand.reg());
+    case Operand::Register:
+      printRegister(operand.reg());
+      if (operand.subregister != 0) out += operand.subregister == 1 ? ".low" : ".high";
+      if (operand.lane != 0) append(out, "[{}]", operand.lane - 1);
+      return;
     case Operand::Immediate:
     case Operand::Lane: return appendNumber(out, operand.value);
     case Operand::Element: return appendNumber(out, operand.element().bits);

@@ -47,6 +47,10 @@ struct Operand {
   bool isDef : 1 = false;
   bool isEarlyClobber : 1 = false;
   bool isImplicit : 1 = false;  // Not in the text, as a call's arguments are not. These come last.
+  // Both count from 1. A use may read only one element of its register, which after allocation is
+  // a register of its own, and of that only one lane.
+  uint8_t subregister : 2 = 0;
+  uint8_t lane : 3 = 0;
   Relocation relocation = Relocation::None;
   int8_t tiedTo = -1;  // The def whose register this use must be in, if any.
   uint32_t index = 0;

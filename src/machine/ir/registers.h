@@ -43,7 +43,7 @@ struct PhysicalRegister {
   std::string name;
   UnitSet units;
   ClassId cls = kAnyClass;    // The largest class that holds it.
-  SmallVector<Reg> elements;  // Of a tuple.
+  SmallVector<Reg> elements;  // Of a tuple, which has no name; or a register's two halves.
   std::optional<unsigned> dwarfNumber;
 };
 

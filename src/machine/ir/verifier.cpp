@@ -73,7 +73,8 @@ class Verifier {
               instr, "has an implicit operand that is out of place, or no physical register");
     }
     if (instr.opcode == kPack || instr.opcode == kUnpack) {
-      require(fn_.machine.classes[fn_.classOf(operands[0].reg())].tupleSize == count - 1, instr,
+      const Reg example = fn_.machine.classes[fn_.classOf(operands[0].reg())].order[0];
+      require(fn_.machine.registers[example.id].elements.size() == count - 1, instr,
               "has a tuple of the wrong size");
     }
   }

@@ -100,7 +100,12 @@ void copyTiedOperands(Function& fn, Block& block, std::vector<Instr>& scratch) {
     for (unsigned i = 0; i < instr.operandCount; ++i) {
       if (fn.operands(instr)[i].tiedTo < 0) continue;
       const Reg result = fn.operands(instr)[fn.operands(instr)[i].tiedTo].reg();
-      Emitter{fn, scratch, instr.loc}(kCopy, {result, fn.operands(instr)[i].reg()});
+      if (fn.machine.classes[fn.classOf(result)].tupleSize > 1) {
+        // A tuple cannot be copied, but it has only just been packed.
+        fn.operands(scratch.back())[0].setReg(result);
+      } else {
+        Emitter{fn, scratch, instr.loc}(kCopy, {result, fn.operands(instr)[i].reg()});
+      }
       fn.operands(instr)[i].setReg(result);
     }
     scratch.push_back(instr);

@@ -112,7 +112,11 @@ class Rewriter {
     // A constant that is not wanted in a register here is rematerialized where it is.
     if (fn_.desc(instr).has(kRematerializable) && locationOf(first).spill) return;
     for (uint32_t i = first; i < first + instr.operandCount; ++i) {
-      if (fn_.operandPool[i].reg().isVirtual()) fn_.operandPool[i].setReg(locationOf(i).reg);
+      Operand& operand = fn_.operandPool[i];
+      if (operand.reg().isVirtual()) operand.setReg(locationOf(i).reg);
+      if (operand.subregister == 0) continue;
+      operand.setReg(fn_.machine.registers[operand.reg().id].elements[operand.subregister - 1]);
+      operand.subregister = 0;
     }
     if (instr.opcode == kPack || instr.opcode == kUnpack) {
       pending_.clear();

@@ -44,15 +44,6 @@ class StoreForwarder {
   }
 
  private:
-  // The first value is loaded in the preheader, so the first iteration must be certain to load it.
-  bool canLoadAhead(ValueId load) const {
-    return std::ranges::all_of(loop_.blocks(), [&](BlockId block) {
-      const auto stays = [&](BlockId succ) { return loop_.contains(succ); };
-      return dominators_.dominates(function_[load].block, block) ||
-             (block != loop_.latch && std::ranges::all_of(function_[block].succs, stays));
-    });
-  }
-
   // The only store that may touch what the load reads.
   ValueId onlyWriter(ValueId load) {
     ValueId only;
@@ -78,8 +69,11 @@ class StoreForwarder {
     const auto written = evolution_.of(function_.operand(store, 1));
     const auto step = read ? read->step.asConstant() : std::nullopt;
     if (!step || written != AddRec{read->start + *step, read->step} || !fitsSigned(*step, 32) ||
-        static_cast<uint64_t>(std::abs(*step)) < type.size || !canLoadAhead(load))
+        static_cast<uint64_t>(std::abs(*step)) < type.size)
       return false;
+    // The first value is loaded in the preheader, so the first iteration must be certain to load
+    // it.
+    if (!runsEveryIteration(loop_, function_, dominators_, function_[load].block)) return false;
     unit_.remark(load, "forwarded the previous iteration's store to this load");
     Builder preheader(function_, function_.terminator(loop_.preheader));
     const Value original = function_[load];

@@ -93,7 +93,11 @@ class StrengthReducer {
   }
 
   bool isAccess(ValueId id) const {
-    return function_[id].op == Op::Load || function_[id].op == Op::Store;
+    return function_[id].op == Op::Load || function_[id].op == Op::Store || isOperationOnMemory(id);
+  }
+  // Such as NEON's `vld3`. Its first argument is the address.
+  bool isOperationOnMemory(ValueId id) const {
+    return function_[id].has(kIsOperation) && function_[function_.operand(id, 1)].type == kPtr;
   }
   bool isInLoop(ValueId id) const { return loop_.contains(function_[id].block); }
   bool isInEveryIteration(ValueId id) const {
@@ -104,9 +108,22 @@ class StrengthReducer {
     const float share = unit_.frequencies().perIteration(function_[id].block, loop_.header);
     return static_cast<unsigned>(kOneInstruction * share);
   }
-  ValueId addressOf(ValueId access) const { return function_.operands(access).back(); }
+  unsigned addressPosition(ValueId access) const {
+    return function_[access].op == Op::Load ? 0 : 1;
+  }
+  ValueId addressOf(ValueId access) const {
+    return function_.operand(access, addressPosition(access));
+  }
 
-  Shape shapeOf(ValueId access) const { return shapeOfAccess(function_, access); }
+  Shape shapeOf(ValueId access) const {
+    if (!isOperationOnMemory(access)) return shapeOfAccess(function_, access);
+    uint64_t bytes = function_[access].type == kVoid ? 0 : function_.typeOf(access).size;
+    for (const ValueId stored : function_.operands(access)) {
+      if (function_[access].type == kVoid && function_.typeOf(stored).isVector())
+        bytes += function_.typeOf(stored).size;
+    }
+    return {false, 8, static_cast<unsigned>(bytes)};
+  }
   Addressing modesOf(ValueId access) const { return model_.addressing(shapeOf(access)); }
 
   // Whether the access can share the family's pointer. One whose addressing mode has no offset must
@@ -149,7 +166,7 @@ class StrengthReducer {
     if (instructions_.size() > kLargestLoop) return;
     for (const ValueId id : instructions_) {
       const Op op = function_[id].op;
-      hasCall_ |= op == Op::Call;
+      hasCall_ |= op == Op::Call && !function_[id].has(kIsOperation);
       if (isAccess(id) && shapeOf(id).laneBits >= 8 && isAlignedAsClaimed(id))
         addToFamily(Candidate::Pointer, id, evolution_.of(addressOf(id)));
       if ((op == Op::SExt || op == Op::ZExt) && function_[id].type == function_.types().intPtr())
@@ -278,7 +295,9 @@ class StrengthReducer {
       if (!isInLoop(id)) {
         total += registerCost();
       } else if (isAccess(id)) {
-        if (function_[id].op == Op::Store) pending.push_back(function_.operand(id, 0));
+        for (unsigned i = isOperationOnMemory(id) ? 1 : 0; i < function_[id].operandCount; ++i) {
+          if (i != addressPosition(id)) pending.push_back(function_.operand(id, i));
+        }
         if (!replaced_.contains(id)) pending.append(unfoldedParts(id));
       } else if (!replaced_.contains(id)) {
         total += costOfKept(id);
@@ -314,7 +333,7 @@ class StrengthReducer {
     for (const Member& member : candidate.members) {
       Builder build(function_, member.id);
       if (isPointer) {
-        function_.setOperand(member.id, function_[member.id].operandCount - 1,
+        function_.setOperand(member.id, addressPosition(member.id),
                              offsetAddress(build, variable, member.offset - origin));
       } else {
         function_.replaceAllUses(member.id, variable);

@@ -26,4 +26,14 @@ bool changeInnermostLoops(Unit& unit, Change change) {
   return changed;
 }
 
+// Whether every iteration that begins reaches this block.
+inline bool runsEveryIteration(const SimpleLoop& loop, const Function& function,
+                               const Dominators& dominators, BlockId wanted) {
+  return std::ranges::all_of(loop.blocks(), [&](BlockId block) {
+    const auto stays = [&](BlockId succ) { return loop.contains(succ); };
+    return dominators.dominates(wanted, block) ||
+           (block != loop.latch && std::ranges::all_of(function[block].succs, stays));
+  });
+}
+
 }  // namespace dagcc::ir

@@ -177,6 +177,9 @@ void Decoder::intrinsic(ValueId id, Intrinsic which) {
     }
     case Intrinsic::ReturnAddress: return refuse("__builtin_return_address");
     case Intrinsic::ThreadPointer: return refuse("__builtin_thread_pointer");
+    case Intrinsic::TargetOperation:
+      return refuse(fmt::format("the vector operation '{}'",
+                                module_.nameOf(function_[function_.operand(id, 0)].global())));
     default: return refuse("__builtin_va_arg_pack before it is inlined");
   }
 }

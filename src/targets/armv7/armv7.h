@@ -4,6 +4,7 @@
 #include "dag/target.h"
 #include "machine/emit/asm_printer.h"
 #include "targets/armv7/instructions.h"
+#include "targets/armv7/neon/operations.h"
 
 namespace dagcc::armv7 {
 
@@ -24,6 +25,19 @@ constexpr dag::Op kLoadLanePost = dag::targetOp(9);
 constexpr dag::Op kShiftByByte = dag::targetOp(10);
 // The low and high words of a sum, and two factors to add to it. Gives the new low and high words.
 constexpr dag::Op kMulAddWideS = dag::targetOp(11), kMulAddWideU = dag::targetOp(12);
+// Two vectors, of which they give two; an Element.
+constexpr dag::Op kTranspose = dag::targetOp(13), kZip = dag::targetOp(14);
+constexpr dag::Op kUnzip = dag::targetOp(15);
+// Likewise. The high half of the first changes places with the low half of the second.
+constexpr dag::Op kSwapHalves = dag::targetOp(16);
+// The vectors of a table, and indexes. The second starts with what an index out of range gives.
+constexpr dag::Op kLookUp = dag::targetOp(17), kLookUpOrKeep = dag::targetOp(18);
+// One record in memory, and a vector for each field. The first takes a chain and the address, and
+// the others the vectors and a lane number between those.
+constexpr dag::Op kLoadFieldsToAll = dag::targetOp(19), kLoadFieldsToLane = dag::targetOp(20);
+constexpr dag::Op kStoreFieldsFromLane = dag::targetOp(21);
+// One follows for each instruction of neon/operations.h, with an Element.
+constexpr dag::Op neonOp(unsigned number) { return dag::targetOp(22 + number); }
 
 inline constexpr dag::VT kVectorTypes[] = {
     dag::i8.times(16), dag::i16.times(8), dag::i32.times(4), dag::i64.times(2), dag::f32.times(4),
@@ -40,9 +54,17 @@ void addMemoryPatterns(dag::Target& target);
 void addFloatPatterns(dag::Target& target);
 void addNeonPatterns(dag::Target& target);
 void addResizingPatterns(dag::Target& target);
+void addOperationPatterns(dag::Target& target);
+void addPermutationPatterns(dag::Target& target);
+dag::Value lowerShuffle(dag::Dag& dag, dag::Value first, dag::Value second,
+                        std::span<const unsigned> lanes);
+dag::Values lowerNeonOperation(dag::Dag& dag, std::string_view name, const dag::Values& arguments,
+                               std::span<const dag::VT> results, dag::Value& chain);
 void addActions(dag::Target& target);
 dag::SpecialInstrs specialInstrs();
 void foldBaseUpdates(dag::Dag& dag);
+void simplifyJoins(dag::Dag& dag);
+void foldSubregisters(machine::Function& function);
 void buildFrame(machine::Function& function);
 void eliminateCompares(machine::Function& function);
 void predicateBranches(machine::Function& function);

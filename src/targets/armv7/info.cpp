@@ -4,6 +4,7 @@
 #include "targets/armv7/abi.h"
 #include "targets/armv7/instructions.h"
 #include "targets/armv7/loop_model.h"
+#include "targets/armv7/neon/intrinsics.h"
 
 namespace dagcc::armv7 {
 namespace {
@@ -52,6 +53,8 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
                                               : "__ARM_SIZEOF_MINIMAL_ENUM=4");
   if (options.unalignedAccess) info.macros.emplace_back("__ARM_FEATURE_UNALIGNED=1");
   if (options.simd) {
+    info.macros.insert(info.macros.end(), {"__ARM_NEON=1", "__ARM_NEON__=1", "__ARM_NEON_FP=4"});
+    info.intrinsics = &neon::kIntrinsics;
     info.vectorShapes = {{false, 8, 16}, {false, 16, 8}, {false, 32, 4}, {false, 64, 2},
                          {true, 32, 4},  {true, 64, 2},  {false, 8, 8},  {false, 16, 4},
                          {false, 32, 2}, {true, 32, 2}};

@@ -2,6 +2,8 @@
 // roughly the Cortex-A9's.
 #include "targets/armv7/instructions.h"
 
+#include "targets/armv7/neon/operations.h"
+
 namespace dagcc::armv7 {
 namespace {
 
@@ -11,6 +13,9 @@ using enum machine::Relocation;
 
 constexpr bool isQuadOffset(int64_t value) { return isVfpOffset(value) && isVfpOffset(value + 8); }
 constexpr bool isByte(int64_t value) { return fitsUnsigned(value, 8); }
+constexpr bool isShiftedByte(int64_t value) {
+  return isByte(value >> (std::countr_zero(static_cast<uint32_t>(value)) & 24));
+}
 constexpr bool isFieldWidth(int64_t value) { return value >= 1 && value <= 32; }
 constexpr bool isLaneShift(int64_t value) { return value >= 1 && value <= 63; }
 constexpr bool isBranchDistance(int64_t bytes) { return fitsSigned(bytes - 8, 26); }
@@ -47,6 +52,10 @@ constexpr OperandSpecs kStoreUpdateReg{kOut, use(), tiedTo(0), kIn};
 constexpr OperandSpecs kLong{def(), use(), kLane, use(), kLane, kElement};
 constexpr OperandSpecs kWide{def(), use(), use(), kLane, kElement};
 constexpr OperandSpecs kLongAccumulate{def(), tiedTo(0), use(), kLane, use(), kLane, kElement};
+constexpr OperandSpecs kPermuteTwo{def(), def(), tiedTo(0), tiedTo(1), kElement};
+constexpr OperandSpecs kUpdateBits{def(), tiedTo(0), use(), use()};
+template <RegisterClass Tuple>
+constexpr OperandSpecs kLoadLanes{def(Tuple), {OperandSpec::Tied, Tuple}, kLane, kIn};
 
 constexpr ImplicitOperands kCall{.defs = kCallerSaved}, kMovesStack{unitsOf(kSp), unitsOf(kSp)};
 
@@ -238,6 +247,21 @@ constexpr InstrDesc kInstrs[] = {
             "vst3.{:element} {{1:high}}, [{0}]!", {kOut, use(QTriple), tiedTo(0)}, kMayStore},
     {VST4q, "vst4.{:element} {{1:low}}, [{0}]!\n"
             "vst4.{:element} {{1:high}}, [{0}]!", {kOut, use(QQuad), tiedTo(0)}, kMayStore},
+    {VLD2lane,  "vld2.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<DPair>, kMayLoad, 6},
+    {VLD3lane,  "vld3.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<DTriple>, kMayLoad, 6},
+    {VLD4lane,  "vld4.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<DQuad>, kMayLoad, 6},
+    {VLD2laneq, "vld2.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<QPair>, kMayLoad, 6},
+    {VLD3laneq, "vld3.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<QTriple>, kMayLoad, 6},
+    {VLD4laneq, "vld4.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<QQuad>, kMayLoad, 6},
+    {VLD2all,   "vld2.{:element} {{0:all-lanes}}, [{1}]", {def(DPair), kIn}, kMayLoad, 6},
+    {VLD3all,   "vld3.{:element} {{0:all-lanes}}, [{1}]", {def(DTriple), kIn}, kMayLoad, 6},
+    {VLD4all,   "vld4.{:element} {{0:all-lanes}}, [{1}]", {def(DQuad), kIn}, kMayLoad, 6},
+    {VST2lane,  "vst2.{:element} {{0:field-lane}}, [{2}]", {use(DPair), kLane, kIn}, kMayStore},
+    {VST3lane,  "vst3.{:element} {{0:field-lane}}, [{2}]", {use(DTriple), kLane, kIn}, kMayStore},
+    {VST4lane,  "vst4.{:element} {{0:field-lane}}, [{2}]", {use(DQuad), kLane, kIn}, kMayStore},
+    {VST2laneq, "vst2.{:element} {{0:field-lane}}, [{2}]", {use(QPair), kLane, kIn}, kMayStore},
+    {VST3laneq, "vst3.{:element} {{0:field-lane}}, [{2}]", {use(QTriple), kLane, kIn}, kMayStore},
+    {VST4laneq, "vst4.{:element} {{0:field-lane}}, [{2}]", {use(QQuad), kLane, kIn}, kMayStore},
 
     {VADDf,  "vadd{:if}.f{3} {0}, {1}, {2}",  kLanes2, kPredicable, 4},
     {VSUBf,  "vsub{:if}.f{3} {0}, {1}, {2}",  kLanes2, kPredicable, 4},
@@ -310,10 +334,25 @@ constexpr InstrDesc kInstrs[] = {
     {VEOR,  "veor {0}, {1}, {2}",      kBits2, 0, 3},
     {VBIC,  "vbic {0}, {1}, {2}",      kBits2, 0, 3},
     {VMVN,  "vmvn {0}, {1}",           kBits1, 0, 3},
-    {VBSL,  "vbsl {0}, {2}, {3}",      {def(), tiedTo(0), use(), use()}, 0, 3},
+    {VBSL,  "vbsl {0}, {2}, {3}",      kUpdateBits, 0, 3},
     {VMOVq, "vmov {0}, {1}",           {def(QPR), use(QPR)}, 0, 3},
     {VMOVi, "vmov.i{2} {0}, #{1}",     {def(), imm(isByte), kElement}, kRematerializable, 3},
     {VSWP,  "vswp {0}, {1}",           {def(), def(), tiedTo(0), tiedTo(1)}, 0, 3},
+    {VSWPhalves, "vswp {0:high}, {1:low}", {def(), def(), tiedTo(0), tiedTo(1)}, 0, 3},
+    {VTRN,  "vtrn.{4} {0}, {1}",       kPermuteTwo, 0, 3},
+    {VZIP,  "vzip.{4} {0}, {1}",       kPermuteTwo, 0, 4},
+    {VUZP,  "vuzp.{4} {0}, {1}",       kPermuteTwo, 0, 4},
+    {VORN,  "vorn {0}, {1}, {2}",      kBits2, 0, 3},
+    {VBIT,  "vbit {0}, {2}, {3}",      kUpdateBits, 0, 3},
+    {VBIF,  "vbif {0}, {2}, {3}",      kUpdateBits, 0, 3},
+    {VMOVshifted, "vmov.i{2} {0}, #{1:hex}", {def(), imm(isShiftedByte), kElement}, kRematerializable, 3},
+    {VMVNshifted, "vmvn.i{2} {0}, #{1:hex}", {def(), imm(isShiftedByte), kElement}, kRematerializable, 3},
+    {VTBL,  "vtbl.8 {0}, {{1:list}}, {2}", kBits2, 0, 3},
+    {VTBL3, "vtbl.8 {0}, {{1}}, {2}",      {def(), use(DTriple), use()}, 0, 4},
+    {VTBL4, "vtbl.8 {0}, {{1}}, {2}",      {def(), use(DQuad), use()}, 0, 4},
+    {VTBX,  "vtbx.8 {0}, {{2:list}}, {3}", kUpdateBits, 0, 3},
+    {VTBX3, "vtbx.8 {0}, {{2}}, {3}",      {def(), tiedTo(0), use(DTriple), use()}, 0, 4},
+    {VTBX4, "vtbx.8 {0}, {{2}}, {3}",      {def(), tiedTo(0), use(DQuad), use()}, 0, 4},
     {VADDv, "vadd.f{3} {0}, {1}, {2}", kLanes2, 0, 5},
     {VSUBv, "vsub.f{3} {0}, {1}, {2}", kLanes2, 0, 5},
     {VMULv, "vmul.f{3} {0}, {1}, {2}", kLanes2, 0, 5},
@@ -371,6 +410,7 @@ constexpr InstrDesc kInstrs[] = {
              {earlyClobber(), use(), use(), imm(), kElement}, 0, 4},
     {VDUP,   "vdup.{2} {0}, {1}",      {def(), kIn, kElement}, 0, 3},
     {VDUPs,  "vdup.32 {0}, {1:as-lane}", {def(), use(SPR)}, 0, 2},
+    {VDUPlane, "vdup.{3} {0}, {1:lane}", {def(), use(), kLane, kElement}, 0, 2},
     // A register that is printed as one of its parts is followed by that part's number.
     {VGETu,  "vmov.u{3} {0}, {1:lane}", {kOut, use(), kLane, kElement}, 0, 4},
     {VGET32, "vmov.32 {0}, {1:lane}",   {kOut, use(), kLane, kElement}, 0, 4},
@@ -447,10 +487,55 @@ constexpr InstrDesc kInstrs[] = {
     {TLSldo, "ldr {0}, [pc]\nb .+8\n.word {1}(TLSLDO)", {kOut, kThreadLocal}, kRematerializable, 3},
 };
 // clang-format on
-static_assert(machine::isWellFormed(kInstrs));
+
+// The text of an operation's instruction, such as `vqadd.{3:type} {0}, {1}, {2}`.
+constexpr auto kOperationTexts = [] {
+  std::array<std::array<char, 48>, neon::kInstructions.size()> texts{};
+  for (size_t i = 0; i < texts.size(); ++i) {
+    const neon::Operation& operation = neon::kInstructions[i];
+    char* end = texts[i].data();
+    const auto add = [&](std::string_view text) { end = std::ranges::copy(text, end).out; };
+    const auto addNumber = [&](size_t number) { *end++ = static_cast<char>('0' + number); };
+    const bool isTyped = operation.mnemonic.ends_with('*');
+    add(operation.mnemonic.substr(0, operation.mnemonic.find('*')));
+    add("{");
+    addNumber(operation.shape.size());
+    add(isTyped ? ":type} {0}" : "} {0}");
+    for (size_t k = operation.updatesFirst ? 2 : 1; k < operation.shape.size(); ++k) {
+      add(k > operation.registerCount() ? ", #{" : ", {");
+      addNumber(k);
+      add("}");
+    }
+  }
+  return texts;
+}();
+
+constexpr OperandSpecs kCounted{def(), use(), imm(), kElement};
+constexpr OperandSpecs kUpdateCounted{def(), tiedTo(0), use(), imm(), kElement};
+constexpr OperandSpecs kUpdateByOne{def(), tiedTo(0), use(), kElement};
+
+constexpr OperandSpecs operandsOf(const neon::Operation& operation) {
+  if (operation.takesCount()) return operation.updatesFirst ? kUpdateCounted : kCounted;
+  if (operation.updatesFirst) return operation.registerCount() == 2 ? kUpdateByOne : kAccumulate;
+  return operation.registerCount() == 1 ? kLanes1 : kLanes2;
+}
+
+constexpr auto kAllInstrs = [] {
+  std::array<InstrDesc, std::size(kInstrs) + neon::kInstructions.size()> all{};
+  InstrDesc* next = std::ranges::copy(kInstrs, all.data()).out;
+  for (unsigned i = 0; const neon::Operation& operation : neon::kInstructions) {
+    const bool multiplies = operation.mnemonic.find("mul") != std::string_view::npos ||
+                            operation.mnemonic.starts_with("vqdml");
+    *next++ = {neonOpcode(i), kOperationTexts[i].data(), operandsOf(operation), 0,
+               static_cast<uint8_t>(multiplies ? 7 : 4)};
+    ++i;
+  }
+  return all;
+}();
+static_assert(machine::isWellFormed(kAllInstrs));
 
 }  // namespace
 
-std::span<const InstrDesc> instructions() { return kInstrs; }
+std::span<const InstrDesc> instructions() { return kAllInstrs; }
 
 }  // namespace dagcc::armv7

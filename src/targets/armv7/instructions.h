@@ -51,6 +51,8 @@ enum Opcode : machine::Opcode {
   VLDR, VSTR, VLDRq, VSTRq, VLD1, VLD1fixed, VLD1reg, VST1, VST1fixed, VST1reg,
   VLDM, VSTM, VLD1lane, VLD1lanereg, VLD1all, VST1lane,
   VLD2, VLD3, VLD4, VLD2q, VLD3q, VLD4q, VST2, VST3, VST4, VST2q, VST3q, VST4q,
+  VLD2lane, VLD3lane, VLD4lane, VLD2laneq, VLD3laneq, VLD4laneq, VLD2all, VLD3all, VLD4all,
+  VST2lane, VST3lane, VST4lane, VST2laneq, VST3laneq, VST4laneq,
 
   VADDf, VSUBf, VMULf, VDIVf, VMLAf, VMLSf, VNMLSf, VNEGf, VABSf, VSQRTf, VCMP, VCMPzero,
   VMOVs, VMOVd, VMOVCC, VMOVsi, VMOVdi, VMOVsconst, VLDRpooled, VLDRpooledpic,
@@ -59,19 +61,23 @@ enum Opcode : machine::Opcode {
 
   VADD, VSUB, VMUL, VMLA, VMLS, VNEG, VABS, VMINs, VMINu, VMAXs, VMAXu, VCEQ, VCGTs, VCGTu, VCGEs,
   VCGEu, VSHLs, VSHLu, VSHLi, VSHRs, VSHRu, VAND, VORR, VEOR, VBIC, VMVN, VBSL, VMOVq, VMOVi,
-  VSWP,
+  VSWP, VSWPhalves, VTRN, VZIP, VUZP, VORN, VBIT, VBIF, VMOVshifted, VMVNshifted,
+  VTBL, VTBL3, VTBL4, VTBX, VTBX3, VTBX4,
   VADDv, VSUBv, VMULv, VMLAv, VMLSv, VNEGv, VABSv, VCEQv, VCGTv, VCGEv,
   VADDs2, VSUBs2, VMULs2, VDIVs2, VADDs4, VSUBs4, VMULs4, VDIVs4,
   VCVTvfs, VCVTvfu, VCVTvsf, VCVTvuf, VEXT, VREV, VREVq,
   VMOVL, VSHLL, VADDL, VSUBL, VADDW, VSUBW, VMULL, VMLAL, VMLSL, VMOVN, VMOVNq, VSHRN, VSHRNq,
-  VDUP, VDUPs, VGETu, VGET32, VSET, VGETs, VSETs, VGETd, VSETd, VJOIN,
+  VDUP, VDUPs, VDUPlane, VGETu, VGET32, VSET, VGETs, VSETs, VGETd, VSETd, VJOIN,
 
   B, BCC, TABLE, TABLEpic, TABLEif, TABLEifpic, RET, POPRET, BL, BLX, Btail, BXtail,
   PUSH, POP, VPUSH, VPOP, TRAP, TRAPend, BX, BLpad, BLXpad, PROBE, PLD, SETJMP, LONGJMP,
   DMB, ATOMICupdate, ATOMICswap, ATOMICcas, ATOMICload64, ATOMICcas64,
   TLSpointer, TLSle, TLSie, TLSgd, TLSldm, TLSldo,
+  kFirstNeonOperation,  // One follows for each instruction of neon/operations.h.
 };
 // clang-format on
+
+constexpr machine::Opcode neonOpcode(unsigned number) { return kFirstNeonOperation + number; }
 
 std::span<const machine::InstrDesc> instructions();
 

@@ -11,10 +11,12 @@ namespace dagcc::armv7 {
 using machine::Reg;
 using machine::UnitSet;
 
-// The `Low` classes hold only the registers that have s parts.
+// The `Low` classes hold only the registers that have s parts, and `Lowest` the first half of
+// those.
 // clang-format off
 enum RegisterClass : machine::ClassId {
-  GPR, SPR, DPR, QPR, QPRLow, DPRLow, DPair, DTriple, DQuad, QPair, QTriple, QQuad,
+  GPR, SPR, DPR, QPR, QPRLow, DPRLow, QPRLowest, DPRLowest,
+  DPair, DTriple, DQuad, QPair, QTriple, QQuad,
 };
 // clang-format on
 

@@ -26,7 +26,7 @@ void printOffset(AsmPrinter& printer, int64_t offset) {
 template <class Visit>
 void printEach(AsmPrinter& printer, Reg reg, Visit visit) {
   const auto& elements = printer.function().machine.registers[reg.id].elements;
-  if (elements.empty()) return visit(reg);
+  if (reg.id < kRegisterCount) return visit(reg);
   for (const Reg element : elements) {
     if (element != elements[0]) printer.out += ", ";
     visit(element);
@@ -92,15 +92,31 @@ void printLane(AsmPrinter& printer, Operands operands) {
   append(printer.out, "[{}]", operands[1].value % perDouble);
 }
 
+// The same lane of each register of a tuple.
+void printFieldLane(AsmPrinter& printer, Operands operands) {
+  const int64_t perDouble = 64 / printer.instr().memory.elementBits;
+  printEach(printer, operands[0].reg(), [&](Reg reg) {
+    append(printer.out, "d{}[{}]", firstD(reg) + operands[1].value / perDouble,
+           operands[1].value % perDouble);
+  });
+}
+
+// A register and the number of its half, unless the operand is a lane already.
+void printNarrow(AsmPrinter& printer, Operands operands) {
+  if (operands[0].lane != 0) return printer.printOperand(operands[0]);
+  printHalf(printer, operands[0], operands[1].value);
+}
+
 template <unsigned Lane>
 void printSingle(AsmPrinter& printer, Operands operands) {
   printer.printOperand(s(firstD(operands[0].reg()) * 2 + Lane));
 }
 
 void printAllLanes(AsmPrinter& printer, Operands operands) {
-  const unsigned first = firstD(operands[0].reg());
-  append(printer.out, "d{}[]", first);
-  if (operands[0].reg().id >= q(0).id) append(printer.out, ", d{}[]", first + 1);
+  printEach(printer, operands[0].reg(), [&](Reg reg) {
+    append(printer.out, "d{}[]", firstD(reg));
+    if (reg.id >= q(0).id) append(printer.out, ", d{}[]", firstD(reg) + 1);
+  });
 }
 
 void printTable(AsmPrinter& printer, Operands operands, std::string_view entry) {
@@ -166,7 +182,8 @@ constexpr Modifier kModifiers[] = {
     {"lane", printLane},
     {"all-lanes", printAllLanes},
     {"type", printType},
-    {"d", [](AsmPrinter& p, Operands o) { printHalf(p, o[0], o[1].value); }},
+    {"field-lane", printFieldLane},
+    {"d", printNarrow},
     {"s",
      [](AsmPrinter& p, Operands o) { p.printOperand(s(firstD(o[0].reg()) * 2 + o[1].value)); }},
     {"s0", printSingle<0>},

@@ -20,7 +20,27 @@ constexpr dag::OpInfo kOwnOps[] = {
     {kShiftByByte, "shift_by_byte", 0, dag::Payload::Shift},
     {kMulAddWideS, "mul_add_wide_s"},
     {kMulAddWideU, "mul_add_wide_u"},
+    {kTranspose, "transpose", 0, dag::Payload::Element},
+    {kZip, "zip", 0, dag::Payload::Element},
+    {kUnzip, "unzip", 0, dag::Payload::Element},
+    {kSwapHalves, "swap_halves"},
+    {kLookUp, "look_up"},
+    {kLookUpOrKeep, "look_up_or_keep"},
+    {kLoadFieldsToAll, "load_fields_to_all", dag::kChained, dag::Payload::Memory},
+    {kLoadFieldsToLane, "load_fields_to_lane", dag::kChained, dag::Payload::Memory},
+    {kStoreFieldsFromLane, "store_fields_from_lane", dag::kChained, dag::Payload::Memory},
 };
+
+constexpr auto kAllOps = [] {
+  std::array<dag::OpInfo, std::size(kOwnOps) + neon::kInstructions.size()> all{};
+  dag::OpInfo* next = std::ranges::copy(kOwnOps, all.data()).out;
+  for (unsigned i = 0; i < neon::kInstructions.size(); ++i) {
+    const std::string_view mnemonic = neon::kInstructions[i].mnemonic;
+    next[i] = {neonOp(i), mnemonic.substr(0, mnemonic.find('.')), 0, dag::Payload::Element};
+  }
+  return all;
+}();
+static_assert(dag::targetOp(std::size(kOwnOps)) == neonOp(0));
 
 machine::PhysicalRegister describe(Reg reg) {
   constexpr const char* kSpecial[] = {"ip", "sp", "lr", "pc"};
@@ -31,16 +51,21 @@ machine::PhysicalRegister describe(Reg reg) {
   machine::ClassId cls = QPR;
   while (reg.id < kFirst[cls].id) --cls;
   const unsigned number = reg.id - kFirst[cls].id;
-  return {"rsdq"[cls] + std::to_string(number),
-          unitsOf(reg),
-          cls,
-          {},
+  return {"rsdq"[cls] + std::to_string(number), unitsOf(reg), cls,
+          cls == QPR ? SmallVector<Reg>{d(2 * number), d(2 * number + 1)} : SmallVector<Reg>(),
           cls == QPR ? std::nullopt : std::optional(kFirstDwarfNumber[cls] + number)};
 }
 
 constexpr dag::DagPass kBeforeSelection[] = {
+    {[](dag::BlockUnit& unit) { simplifyJoins(unit.dag); },
+     {.name = "simplify-joins",
+      .summary = "Halves that are only put together again stay in their registers.",
+      .group = "subregisters"}},
     {[](dag::BlockUnit& unit) { foldBaseUpdates(unit.dag); },
      {"base-update", "A load or a store takes over the increment of its own address."}},
+};
+constexpr dag::MachinePass kBeforeAllocation[] = {
+    {foldSubregisters, {"subregisters", "halves and lanes read in place"}},
 };
 constexpr dag::MachinePass kBeforePlacement[] = {
     {eliminateCompares,
@@ -87,6 +112,8 @@ machine::Machine makeMachine() {
       {"qpr", registerRanges(q, {{8, 15}, {0, 7}}), 16, 8, VMOVq, VLDRq, VSTRq},
       {"qpr-low", registerRanges(q, {{0, 7}}), 16, 8, VMOVq, VLDRq, VSTRq},
       {"dpr-low", registerRanges(d, {{0, 15}}), 8, 8, VMOVd, VLDR, VSTR},
+      {"qpr-lowest", registerRanges(q, {{0, 3}}), 16, 8, VMOVq, VLDRq, VSTRq},
+      {"dpr-lowest", registerRanges(d, {{0, 7}}), 8, 8, VMOVd, VLDR, VSTR},
   };
   machine.classes[DPR].swap = machine.classes[QPR].swap = VSWP;
   machine.addTupleClass("d-pair", DPR, 2);
@@ -119,8 +146,9 @@ std::shared_ptr<const dag::Target> makeTarget(const ir::TargetInfo& info) {
       .ret = RET,
       .libcallsUseSoftFloat = true};
   target->special = specialInstrs();
-  target->ops = kOwnOps;
+  target->ops = kAllOps;
   target->passes = {.beforeSelection = kBeforeSelection,
+                    .beforeAllocation = kBeforeAllocation,
                     .beforePlacement = kBeforePlacement,
                     .afterPlacement = kAfterPlacement};
   target->anchorReach = 960;  // `vldr` reaches 1020, and a variable may be 64 bytes long.
@@ -139,6 +167,10 @@ std::shared_ptr<const dag::Target> makeTarget(const ir::TargetInfo& info) {
     for (const dag::VT type : kVectorTypes) target->addType(type, type.bytes() == 8 ? DPR : QPR);
     addNeonPatterns(*target);
     addResizingPatterns(*target);
+    addPermutationPatterns(*target);
+    addOperationPatterns(*target);
+    target->lowerShuffle = lowerShuffle;
+    target->lowerOperation = lowerNeonOperation;
   }
   addActions(*target);
   target->finish();

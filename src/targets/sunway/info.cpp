@@ -1,5 +1,6 @@
 #include "targets/sunway/info.h"
 
+#include "ir/target_intrinsics.h"
 #include "targets/sunway/abi.h"
 #include "targets/sunway/instructions.h"
 #include "targets/sunway/loop_model.h"
@@ -43,6 +44,13 @@ constexpr ir::ImmediateConstraint kImmediates[] = {
     {'S', [](int64_t n) { return n >= 0 && n < 64; }},
 };
 
+// <simd.h> defines all that core3 has, so a name that it leaves undeclared is of another processor.
+constexpr ir::TargetIntrinsics kIntrinsics{
+    .prototypeOf = [](std::string_view) { return std::optional<ir::IntrinsicPrototype>(); },
+    .missingFeature = [](std::string_view name) -> std::string_view {
+      return name.starts_with("simd_") ? "core4, or the compute cores of a supercomputer" : "";
+    }};
+
 }  // namespace
 
 ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
@@ -68,6 +76,7 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
       .vaList = ir::VaListStyle::BaseAndOffset,
       .floatSaveBytes = 48,
       .loopModel = &kLoopModel,
+      .intrinsics = &kIntrinsics,
   };
   if (options.simd)
     info.vectorShapes = {{false, 32, 8}, {false, 64, 4}, {true, 32, 4}, {true, 64, 4}};

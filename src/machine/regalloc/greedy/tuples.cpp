@@ -32,7 +32,9 @@ void take(State& state, LiveInterval& interval, Reg reg) {
 void assignTuple(State& state, const Instr& copy) {
   const Machine& machine = state.function.machine;
   const std::span<const Operand> operands = state.function.operands(copy);
-  LiveInterval& tuple = *wholeIntervalOf(state, operands[0]);
+  LiveInterval* const whole = wholeIntervalOf(state, operands[0]);
+  if (!whole) return;
+  LiveInterval& tuple = *whole;
   const auto forEachFit = [&](Reg candidate, auto visit) {
     const SmallVector<Reg>& elements = machine.registers[candidate.id].elements;
     for (size_t i = 0; i < elements.size(); ++i) {
@@ -40,6 +42,11 @@ void assignTuple(State& state, const Instr& copy) {
       if (value && canTake(state, *value, elements[i])) visit(*value, elements[i]);
     }
   };
+
+  const auto takeElement = [&](LiveInterval& value, Reg element) {
+    if (!value.reg) take(state, value, element);
+  };
+  if (tuple.reg) return forEachFit(tuple.reg, takeElement);
 
   Reg best;
   float bestSaving = 0;
@@ -53,16 +60,22 @@ void assignTuple(State& state, const Instr& copy) {
   }
   if (!best) return;  // It will evict what is in its way.
   take(state, tuple, best);
-  forEachFit(best, [&](LiveInterval& value, Reg element) { take(state, value, element); });
+  forEachFit(best, takeElement);
 }
 
 }  // namespace
 
+// An ordinary register that is packed from its halves comes last, since it may be part of a tuple.
 void assignTuples(State& state) {
+  const Function& fn = state.function;
+  std::vector<const Instr*> joins;
   for (const Liveness::Numbered& numbered : state.live.numbered) {
     const Instr& instr = *numbered.instr;
-    if (instr.opcode == kPack || instr.opcode == kUnpack) assignTuple(state, instr);
+    if (instr.opcode != kPack && instr.opcode != kUnpack) continue;
+    const bool isTuple = fn.machine.classes[fn.classOf(fn.operands(instr)[0].reg())].tupleSize > 1;
+    isTuple ? assignTuple(state, instr) : joins.push_back(&instr);
   }
+  for (const Instr* join : joins) assignTuple(state, *join);
 }
 
 }  // namespace dagcc::machine::regalloc

@@ -68,10 +68,6 @@ Bits toLong(double value) {
 
 Bits toNearestEven(Bits b) { return toLong(real(b) - std::remainder(real(b), 1.0)); }
 
-Bits copySignAndExponent(Bits a, Bits b, Bits /*c*/) {
-  return (a & ~lowBits(52)) | (b & lowBits(52));
-}
-
 Bits spreadWord(Bits b) { return (b >> 30 & 3) << 62 | (b & lowBits(30)) << 29; }
 
 using enum Cost;
@@ -106,7 +102,7 @@ constexpr Opcode kOpcodes[] = {
     {"fnmsd", "ABCE", Float, operate<Double::fused<-1, -1>>},
     {"fcpys", "ABD", Float, operate<copySign>},
     {"fcpysn", "ABD", Float, operate<copyOppositeSign>},
-    {"fcpyse", "ABD", Float, operate<copySignAndExponent>},
+    {"fcpyse", "ABD", Float, operate<lane::copySignAndExponent>},
 
     {"fcmpeq", "ABE", Float, operate<equal>},
     {"fcmplt", "ABE", Float, operate<less>},

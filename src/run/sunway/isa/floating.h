@@ -7,6 +7,7 @@
 
 #include "run/libc/nan.h"
 #include "run/sunway/machine.h"
+#include "support/bits.h"
 
 namespace dagcc::sim {
 
@@ -61,6 +62,9 @@ Bits select(Bits a, Bits b, Bits c) {
 
 inline Bits copySign(Bits a, Bits b, Bits /*c*/) { return (a & kSign) | (b & ~kSign); }
 inline Bits copyOppositeSign(Bits a, Bits b, Bits c) { return copySign(~a, b, c); }
+inline Bits copySignAndExponent(Bits a, Bits b, Bits /*c*/) {
+  return (a & ~lowBits(52)) | (b & lowBits(52));
+}
 
 }  // namespace lane
 }  // namespace dagcc::sim

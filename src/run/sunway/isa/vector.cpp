@@ -122,6 +122,20 @@ const Instruction* shiftWhole(Machine& m, const Instruction* in) {
   return finish(m, in, result);
 }
 
+const Instruction* countOnes(Machine& m, const Instruction* in) {
+  Word count = 0;
+  for (const Bits lane : m.vector(in->a)) count += std::popcount(lane);
+  m.setScalar(in->d, widen(count));
+  return m.dispatchNext(in);
+}
+
+const Instruction* countLeadingZeros(Machine& m, const Instruction* in) {
+  Word count = 0;
+  for (const Bits lane : m.vector(in->a)) count = lane == 0 ? count + 64 : std::countl_zero(lane);
+  m.setScalar(in->d, widen(count));
+  return m.dispatchNext(in);
+}
+
 // Lane operations. A scalar word is held in a register in the same format as a float.
 
 template <class T>
@@ -255,6 +269,8 @@ constexpr Opcode kOpcodes[] = {
     {"ldwe", "Dm", Load, Words::loadToAll},
     {"ldse", "Dm", Load, Floats::loadToAll},
     {"ldde", "Dm", Load, Doubles::loadToAll},
+    {"vldd_nc", "Dn", Load, Doubles::load},
+    {"vstd_nc", "Cn", Store, Doubles::store},
     {"vldw_u", "Dn", Load, Words::loadBlock},
     {"vlds_u", "Dn", Load, Floats::loadBlock},
     {"vldd_u", "Dn", Load, Doubles::loadBlock},
@@ -283,7 +299,7 @@ constexpr Opcode kOpcodes[] = {
     {"vcmplew", "ALD", Logic, binary<SignedWord, std::less_equal{}>},
     {"vcmpultw", "ALD", Logic, binary<Word, std::less{}>},
     {"vcmpulew", "ALD", Logic, binary<Word, std::less_equal{}>},
-    {"vcmpgew", "ABD", Logic, anyGreaterOrEqual},
+    {"vcmpgew", "ALD", Logic, anyGreaterOrEqual},
     {"vseleqw", "ABKD", Logic, selectWords<[](SignedWord a) { return a == 0; }>},
     {"vselltw", "ABKD", Logic, selectWords<[](SignedWord a) { return a < 0; }>},
     {"vsellew", "ABKD", Logic, selectWords<[](SignedWord a) { return a <= 0; }>},
@@ -294,6 +310,8 @@ constexpr Opcode kOpcodes[] = {
     {"vrolw", "ALD", Logic, shiftWords<[](Word a, int count) { return std::rotl(a, count); }>},
     {"sllow", "ALD", Logic, shiftWhole<-1>},
     {"srlow", "ALD", Logic, shiftWhole<1>},
+    {"ctpopow", "AD", Logic, countOnes},
+    {"ctlzow", "AD", Logic, countLeadingZeros},
     {"vandw", "ABD", Logic, binary<Bits, std::bit_and{}>},
     {"vbisw", "ABD", Logic, binary<Bits, std::bit_or{}>},
     {"vxorw", "ABD", Logic, binary<Bits, std::bit_xor{}>},
@@ -328,6 +346,7 @@ constexpr Opcode kOpcodes[] = {
     {"vfsellt", "ABCD", Logic, floating<lane::select<lane::isNegative>>},
     {"vfselle", "ABCD", Logic, floating<lane::select<lane::isNonpositive>>},
     {"vcpys", "ABD", Logic, floating<lane::copySign>},
+    {"vcpyse", "ABD", Logic, floating<lane::copySignAndExponent>},
     {"vcpysn", "ABD", Logic, floating<lane::copyOppositeSign>},
 
     {"vinsw", "AB8D", Lane, insert<Word>},

@@ -9,6 +9,7 @@ namespace {
 
 using namespace dag;
 using namespace dag::trees;
+using neon::numberOf;
 
 // The word that fills a narrow lane may have anything above it.
 uint64_t laneOfSplat(const Dag& dag, Value splat) {
@@ -21,8 +22,31 @@ bool isWithinLane(const Dag& dag, Value splat) {
   return dag[dag.operand(splat, 0)].payload < dag.type(splat).laneBits();
 }
 
+bool isRightShift(const Dag& dag, Value splat) {
+  return isWithinLane(dag, splat) && laneOfSplat(dag, splat) != 0;
+}
+
+// The last use of a value that this block computes, so that its register may be overwritten.
+bool isSpent(const Dag& dag, Value value) {
+  if (dag.op(value) == Op::Bitcast && dag.hasOneUse(value)) value = dag.operand(value, 0);
+  return dag.hasOneUse(value) && dag.op(value) != Op::Register && dag.op(value) != Op::Splat;
+}
+
+// An instruction can hold a lane in which only one byte is not all zeros, or not all ones.
+template <unsigned Bits>
+void addShiftedBytes(Target& target, VT type) {
+  const auto lane = [](int64_t value) -> int64_t { return truncateTo(value, Bits); };
+  const auto inverted = [](int64_t value) -> int64_t { return truncateTo(~value, Bits); };
+  target.add("splat-shifted-byte", type, splat(n), emit(VMOVshifted, {apply(lane, n), type}));
+  target.add("splat-inverted-byte", type, splat(n), emit(VMVNshifted, {apply(inverted, n), type}));
+}
+
 void addLanes(Target& target, VT type) {
   const unsigned bits = type.laneBits();
+  for (const unsigned size : {64, 128}) {
+    const Tree lane = unary(Op::ExtractLane, typed(type.times(size / bits), x)).as(inner);
+    if (bits != 64) target.add("splat-lane", type, splat(lane), emit(VDUPlane, {x, inner, type}));
+  }
   const Tree insert = binary(Op::InsertLane, x, y);
   const Tree extract = unary(Op::ExtractLane, typed(type, x));
   target.add("vector-zero", type, splat(0), emit(VMOVi, {0, i32}));
@@ -45,6 +69,12 @@ void addLanes(Target& target, VT type) {
   } else {
     target.add("splat-ones", type, splat(n).when(isAllOnes), emit(VMOVi, {0xff, i8}));
     target.add("splat-byte", type, splat(n), emit(VMOVi, {n, type}));
+    if (bits == 8) {
+      const auto lowByte = [](int64_t value) { return value & 0xff; };
+      target.add("splat-byte", type, splat(n), emit(VMOVi, {apply(lowByte, n), type}));
+    } else {
+      (bits == 16 ? addShiftedBytes<16> : addShiftedBytes<32>)(target, type);
+    }
     target.add("splat", type, splat(x), emit(VDUP, {x, type}));
     target.add("insert-lane", type, insert, emit(VSET, {x, root, type, y}));
     target.add("extract-lane", i32, extract, emit(bits == 32 ? VGET32 : VGETu, {x, root, type}));
@@ -53,8 +83,16 @@ void addLanes(Target& target, VT type) {
 
 void addReshaping(Target& target, VT type) {
   target.add("reinterpret", type, unary(Op::Bitcast, x), x);
-  target.add("vector-select", type, select(typed(type.asInteger(), x), y, z),
-             emit(VBSL, {x, y, z}));
+  // The three forms differ in which operand they overwrite.
+  const Tree mask = typed(type.asInteger(), x);
+  if (type.lane() == i8) {
+    target.add("vector-select", type, select(mask.when(isSpent), y, z), emit(VBSL, {x, y, z}));
+    target.add("insert-if-true", type, select(mask, y, Tree(z).when(isSpent)),
+               emit(VBIT, {z, y, x}));
+    target.add("insert-if-false", type, select(mask, Tree(y).when(isSpent), z),
+               emit(VBIF, {y, z, x}));
+  }
+  target.add("vector-select", type, select(mask, y, z), emit(VBSL, {x, y, z}));
   const unsigned bits = type.laneBits();
   target.add("slide", type, binary(Op::Slide, x, y), emit(VEXT, {x, y, root, type}));
   target.add("reverse", type, unary(Op::Reverse, x),
@@ -78,6 +116,7 @@ void addIntegerArithmetic(Target& target, VT type) {
   target.add("vector-xor", type, bitXor(x, y), emit(VEOR, {x, y}));
   target.add("vector-not", type, notY, emit(VMVN, {y}));
   target.add("vector-and-not", type, bitAnd(x, notY), emit(VBIC, {x, y}));
+  target.add("vector-or-not", type, bitOr(x, notY), emit(VORN, {x, y}));
 
   // A register shifts right by a negative amount, of which only the low byte counts.
   const Tree constant = splat(n).when(isWithinLane);
@@ -88,8 +127,20 @@ void addIntegerArithmetic(Target& target, VT type) {
   target.add("vector-shift", type, shl(x, y), emit(VSHLu, {x, y, type}));
   target.add("vector-shift", type, lshr(x, y), emit(VSHLu, {x, negated, type}));
   target.add("vector-shift", type, ashr(x, y), emit(VSHLs, {x, negated, type}));
+  for (const auto& [op, kind] : {std::pair(Op::LShr, machine::ElementType::Unsigned),
+                                 std::pair(Op::AShr, machine::ElementType::Signed)}) {
+    target.add("vector-shift-add", type, add(z, oneUse(binary(op, x, splat(n).when(isRightShift)))),
+               emit(neonOpcode(numberOf("vsra.*")), {z, x, n, machine::ElementType{kind, bits}}));
+  }
   if (bits == 64) return;
 
+  const Tree test = setcc(oneUse(bitAnd(x, y)), splat(0)).with(Predicate::Ne);
+  target.add("vector-test", type, test, emit(neonOpcode(numberOf("vtst.")), {x, y, type}));
+  target.add("vector-leading-zeros", type, unary(Op::Ctlz, x),
+             emit(neonOpcode(numberOf("vclz.i")), {x, type}));
+  if (bits == 8)
+    target.add("vector-ones", type, unary(Op::Ctpop, x),
+               emit(neonOpcode(numberOf("vcnt.")), {x, type}));
   target.add("vector-negate", type, sub(splat(0), x), emit(VNEG, {x, type}));
   target.add("vector-abs", type, unary(Op::Abs, x), emit(VABS, {x, type}));
   target.add("vector-mul", type, mul(x, y), emit(VMUL, {x, y, type}));

@@ -61,8 +61,7 @@ void addWidening(Target& target, VT narrow, Op extend) {
                  emit(VSUBL, {a.reg, a.half, b.reg, b.half, type}));
       addProducts(a, b);
     }
-    if (bits == 32) continue;  // No word fills a 64-bit lane.
-    addProducts(a, constant);
+    if (bits != 32) addProducts(a, constant);  // No word fills a 64-bit lane.
     target.add("long-shift", wide, shl(a.tree, splat(n).when(isWithinHalfLane)),
                emit(VSHLL, {a.reg, a.half, n, type}));
   }
@@ -76,6 +75,11 @@ void addNarrowing(Target& target, VT narrow) {
   target.add("narrow", narrow, cut(x), emit(VMOVN, {x, wide}));
   target.add("narrow-two", both, binary(Op::Join, cut(x), cut(y)), emit(VMOVNq, {x, y, wide}));
   const Tree amount = splat(n).when(isWithinHalfLane);
+  for (const auto& [op, number] : {std::pair(Op::Add, neon::numberOf("vaddhn.i")),
+                                   std::pair(Op::Sub, neon::numberOf("vsubhn.i"))}) {
+    target.add("high-halves", narrow, cut(oneUse(lshr(oneUse(binary(op, x, y)), splat(bits / 2)))),
+               emit(neonOpcode(number), {x, y, wide}));
+  }
   for (const Op shift : {Op::LShr, Op::AShr}) {
     const Tree first = cut(binary(shift, x, amount));
     target.add("narrowing-shift", narrow, first, emit(VSHRN, {x, n, wide}));
