@@ -11,7 +11,9 @@ from harness.cases import find_cases
 from harness.steps import Failure
 from harness.toolchains import PEERS, ROOT
 
-SECTIONS = ["misaligned", "layout", "loops", "scaling", "stalls", "check", "code", "compile"]
+SECTIONS = [
+    "misaligned", "layout", "loops", "neon", "scaling", "stalls", "check", "code", "compile"
+]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -50,6 +52,13 @@ def main() -> None:
         compilers = compilers_for("armv7", dagcc_flags)
         table = code_quality.report("armv7", compilers, loops, ["-O3", *flags])
         all_right &= len(table.rows) == len(loops)
+    if "neon" in sections:
+        kernels = find_cases([ROOT / "bench" / "neon"])
+        compilers = compilers_for("armv7", dagcc_flags)
+        table = code_quality.report("armv7", compilers, kernels, ["-O2", *flags])
+        all_right &= len(table.rows) == len(kernels)
+        stalls.report_arm(compilers, kernels, ["-O2", *flags])
+        compile_time.report("armv7", compilers, kernels, flags)
     if "scaling" in sections:
         scaling.report(targets[0], compilers_for(targets[0], dagcc_flags)[0], flags)
     if "stalls" in sections:

@@ -7,6 +7,7 @@ model runs dagcc's code beside the stored listings of the Sunway GCC.
 
 import json
 import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -71,19 +72,26 @@ def on_sunway(flags: list[str], name: str, scratch: Path) -> list[list[float]]:
     return builds
 
 
+def show(
+    title: str, peers: list[str], results: Iterable[tuple[object, list[list[float]] | Failure]]
+) -> None:
+    table = RatioTable(QUANTITIES, peers)
+    for case, builds in results:
+        if isinstance(builds, Failure):
+            raise Failure(f"{case}: {builds}")
+        table.add(str(case), builds)
+    table.show(f"{title}; lower is better.")
+
+
+def report_arm(compilers: list[Compiler], cases: list[Case], flags: list[str]) -> None:
+    build_plugin()
+    show(f"ARM code on llvm-mca's Cortex-A9, at {' '.join(flags)}", [c.name for c in compilers[1:]],
+         in_parallel(partial(on_arm, compilers, flags), cases))
+
+
 def report(
     compilers: list[Compiler], cases: list[Case], flags: list[str], dagcc_flags: list[str]
 ) -> None:
-    build_plugin()
-    runs = {
-        "ARM code on llvm-mca's Cortex-A9": in_parallel(partial(on_arm, compilers, flags), cases),
-        "Sunway code in the simulator, over the Sunway GCC's":
-            in_parallel(partial(on_sunway, [*flags, *dagcc_flags]), SUNWAY_PROGRAMS),
-    }
-    for title, results in runs.items():
-        table = RatioTable(QUANTITIES, ["GCC"])
-        for case, builds in results:
-            if isinstance(builds, Failure):
-                raise Failure(f"{case}: {builds}")
-            table.add(str(case), builds)
-        table.show(f"{title}, at {' '.join(flags)}; lower is better.")
+    report_arm(compilers, cases, flags)
+    show(f"Sunway code in the simulator, over the Sunway GCC's, at {' '.join(flags)}", ["GCC"],
+         in_parallel(partial(on_sunway, [*flags, *dagcc_flags]), SUNWAY_PROGRAMS))

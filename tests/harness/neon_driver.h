@@ -31,17 +31,18 @@ static uint32_t float_lane(void) {
                                    0x3f800000, 0x4f000000, 0x4f800000};
   const uint32_t sign = next() & 0x80000000;
   const int choice = next() % 3;
-  return sign | (choice == 0 ? 0x3c000000 + next() % 0x14000000 : edges[next() % (choice == 1 ? 4 : 11)]);
+  return sign |
+         (choice == 0 ? 0x3c000000 + next() % 0x14000000 : edges[next() % (choice == 1 ? 4 : 11)]);
 }
 
-static void fill(void *object, size_t size, int bits, int is_float) {
+static void fill(void* object, size_t size, int bits, int is_float) {
   for (size_t at = 0; at < size; at += bits / 8) {
     const uint64_t lane = is_float ? float_lane() : integer_lane(bits);
-    memcpy((char *)object + at, &lane, bits / 8);
+    memcpy((char*)object + at, &lane, bits / 8);
   }
 }
 
-static void mix(const void *object, size_t size) {
+static void mix(const void* object, size_t size) {
   for (size_t i = 0; i < size; i++)
-    checksum = (checksum ^ ((const unsigned char *)object)[i]) * 0x100000001b3;
+    checksum = (checksum ^ ((const unsigned char*)object)[i]) * 0x100000001b3;
 }

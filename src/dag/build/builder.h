@@ -98,6 +98,7 @@ class Builder {
   void setBytes(Pointer to, Value byte, Value bytes);
 
   // lanes.cpp
+  Value shuffleOfInsertions(ir::ValueId last);
   Value accessLane(ir::ValueId id);
   Value shuffle(ir::ValueId id);
   Value shufflePart(std::span<const Value> parts, std::span<const unsigned> lanes);

@@ -39,9 +39,37 @@ unsigned runsInterleaved(const LaneNumbers& lanes) {
 
 }  // namespace
 
+// A vector that is filled in order with the lanes of one or two others. That is what is left of
+// `__builtin_shuffle` if its mask turns out to be a constant.
+Value Builder::shuffleOfInsertions(ir::ValueId last) {
+  const unsigned count = source_.typeOf(last).count;
+  if (!target_.lowerShuffle || count < 4 || !target_.isLegal(typeOf(last)) ||
+      source_.typeOf(last).bits == 1)
+    return {};
+  SmallVector<ir::ValueId, 2> inputs;
+  LaneNumbers lanes(count, 0);
+  ir::ValueId id = last;
+  for (unsigned i = count; i-- > 0; id = source_.operand(id, 0)) {
+    if (source_[id].op != ir::Op::InsertElement ||
+        source_.constantBits(source_.operand(id, 2)) != i)
+      return {};
+    const ir::ValueId element = source_.operand(id, 1);
+    if (source_[element].op != ir::Op::ExtractElement || source_[element].block != block_)
+      return {};
+    const ir::ValueId input = source_.operand(element, 0);
+    const uint64_t lane = source_.constantBits(source_.operand(element, 1)).value_or(count);
+    if (!inputs.contains(input)) inputs.push_back(input);
+    if (inputs.size() > 2 || lane >= count || source_[input].type != source_[last].type) return {};
+    lanes[i] = lane + (input == inputs[0] ? 0 : count);
+  }
+  const Value parts[] = {get(inputs[0]), get(inputs.back())};
+  return shufflePart(parts, lanes);
+}
+
 // A lane that is chosen at run time is reached in memory.
 Value Builder::accessLane(ir::ValueId id) {
   const bool inserts = source_[id].op == ir::Op::InsertElement;
+  if (const Value shuffled = inserts ? shuffleOfInsertions(id) : Value()) return shuffled;
   const Value vector =
       inserts && source_.typeOf(id).bits == 1 ? maskAs(operand(id, 0), typeOf(id)) : operand(id, 0);
   const VT type = dag_.type(vector);

@@ -64,6 +64,7 @@ void addActions(dag::Target& target);
 dag::SpecialInstrs specialInstrs();
 void foldBaseUpdates(dag::Dag& dag);
 void simplifyJoins(dag::Dag& dag);
+void simplifyTupleAccesses(machine::Function& function);
 void foldSubregisters(machine::Function& function);
 void buildFrame(machine::Function& function);
 void eliminateCompares(machine::Function& function);

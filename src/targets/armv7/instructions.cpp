@@ -247,6 +247,12 @@ constexpr InstrDesc kInstrs[] = {
             "vst3.{:element} {{1:high}}, [{0}]!", {kOut, use(QTriple), tiedTo(0)}, kMayStore},
     {VST4q, "vst4.{:element} {{1:low}}, [{0}]!\n"
             "vst4.{:element} {{1:high}}, [{0}]!", {kOut, use(QQuad), tiedTo(0)}, kMayStore},
+    {VLD2still, "vld2.{:element} {{0:list}}, [{1}]", {def(), kIn}, kMayLoad, 6},
+    {VLD3still, "vld3.{:element} {{0:list}}, [{1}]", {def(), kIn}, kMayLoad, 6},
+    {VLD4still, "vld4.{:element} {{0:list}}, [{1}]", {def(), kIn}, kMayLoad, 6},
+    {VST2still, "vst2.{:element} {{0:list}}, [{1}]", {use(), kIn}, kMayStore},
+    {VST3still, "vst3.{:element} {{0:list}}, [{1}]", {use(), kIn}, kMayStore},
+    {VST4still, "vst4.{:element} {{0:list}}, [{1}]", {use(), kIn}, kMayStore},
     {VLD2lane,  "vld2.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<DPair>, kMayLoad, 6},
     {VLD3lane,  "vld3.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<DTriple>, kMayLoad, 6},
     {VLD4lane,  "vld4.{:element} {{1:field-lane}}, [{3}]", kLoadLanes<DQuad>, kMayLoad, 6},

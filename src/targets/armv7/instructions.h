@@ -51,6 +51,7 @@ enum Opcode : machine::Opcode {
   VLDR, VSTR, VLDRq, VSTRq, VLD1, VLD1fixed, VLD1reg, VST1, VST1fixed, VST1reg,
   VLDM, VSTM, VLD1lane, VLD1lanereg, VLD1all, VST1lane,
   VLD2, VLD3, VLD4, VLD2q, VLD3q, VLD4q, VST2, VST3, VST4, VST2q, VST3q, VST4q,
+  VLD2still, VLD3still, VLD4still, VST2still, VST3still, VST4still,
   VLD2lane, VLD3lane, VLD4lane, VLD2laneq, VLD3laneq, VLD4laneq, VLD2all, VLD3all, VLD4all,
   VST2lane, VST3lane, VST4lane, VST2laneq, VST3laneq, VST4laneq,
 

@@ -157,6 +157,21 @@ Values keepLongProduct(Dag& dag, Value product) {
   return isLong ? Values{product} : Values();
 }
 
+// Each half is the bits of a double, which unlike a load can be hoisted or rematerialized.
+Values lowerConstantVector(Dag& dag, Value vector) {
+  const VT type = dag.type(vector);
+  uint64_t halves[2] = {};
+  for (unsigned i = 0, bit = 0; i < type.lanes(); ++i, bit += type.laneBits()) {
+    const Value lane = dag.operand(vector, i);
+    if (dag.op(lane) != Op::Constant) return {};
+    halves[bit / 64] |= truncateTo(dag[lane].payload, type.laneBits()) << bit % 64;
+  }
+  const Value low = dag.constant(f64, halves[0]);
+  if (type.bytes() == 8) return {dag.cast(Op::Bitcast, low, type)};
+  const Value both = dag.make(Op::BuildVector, f64.times(2), {low, dag.constant(f64, halves[1])});
+  return {dag.cast(Op::Bitcast, both, type)};
+}
+
 // The routines of ARM's run-time ABI.
 struct Libcall {
   Op op;
@@ -186,6 +201,10 @@ void addActions(Target& target) {
   for (const VT type : {i32, f32, f64}) target.custom(Op::Select, type, lowerSelect);
   for (const Op op : {Op::Shl, Op::LShr, Op::AShr}) target.custom(op, i64, lowerWideShift);
   if (target.info.options.simd) target.custom(Op::Mul, i64.times(2), keepLongProduct);
+  for (const VT type : kVectorTypes) {
+    if (target.info.options.simd && type.laneBits() != 64)
+      target.custom(Op::BuildVector, type, lowerConstantVector);
+  }
   for (const Libcall& call : kLibcalls)
     target.libcall(call.op, call.type, call.operandType, call.name, call.result);
 }

@@ -65,6 +65,8 @@ constexpr dag::DagPass kBeforeSelection[] = {
      {"base-update", "A load or a store takes over the increment of its own address."}},
 };
 constexpr dag::MachinePass kBeforeAllocation[] = {
+    {simplifyTupleAccesses,
+     {.name = "tuple-accesses", .summary = "tuples shared", .group = "subregisters"}},
     {foldSubregisters, {"subregisters", "halves and lanes read in place"}},
 };
 constexpr dag::MachinePass kBeforePlacement[] = {

@@ -1,4 +1,4 @@
-// NEON flushes subnormals, so it does arithmetic and comparisons on floats only under -ffast-math.
+// NEON flushes subnormals, so it does arithmetic on floats only under -ffast-math.
 // RUN: %dagcc -O2 --verify -S %s -o - | %check %s --check-prefix=EXACT
 // RUN: %dagcc -O0 --verify -S %s -o - | %check %s --check-prefix=EXACT
 // RUN: %dagcc -O2 -ffast-math --verify -S %s -o - | %check %s --check-prefix=FAST
@@ -14,11 +14,15 @@ v4 arithmetic(v4 a, v4 b, v4 c) { return a * b + c; }
 // FAST-LABEL:  arithmetic:
 // FAST:        vmla.f32 q
 
+// A comparison orders subnormals by their bits, and asks NEON only to rule out NaNs.
 mask comparison(v4 a, v4 b) { return a > b; }
-// EXACT-LABEL:   comparison:
-// EXACT-COUNT-4: vcmp.f32 s
-// FAST-LABEL:    comparison:
-// FAST:          vcgt.f32 q
+// EXACT-LABEL: comparison:
+// EXACT-NOT:   vcgt.f32
+// EXACT:       vcge.f32 q
+// EXACT:       vcgt.s32 q
+// EXACT:       vand q
+// FAST-LABEL:  comparison:
+// FAST:        vcgt.f32 q
 
 // A sign is only a bit.
 v4 negation(v4 a) { return -a; }

@@ -1,5 +1,5 @@
-// The shuffles that one NEON instruction does. Those that rearrange two registers give both, so a
-// pair of shuffles becomes one node.
+// Shuffles on NEON. The instructions that rearrange two registers give both, so a pair of shuffles
+// becomes one node. What no instruction does is a table lookup.
 #include <map>
 
 #include "targets/armv7/armv7.h"
@@ -25,6 +25,41 @@ Value withoutBitcast(const Dag& dag, Value value) {
   return dag.op(value) == Op::Bitcast ? dag.operand(value, 0) : value;
 }
 
+// A rotation to the right within lanes of `bits`.
+Value rotate(Dag& dag, Value vector, unsigned bits, unsigned count) {
+  const VT type = VT::integer(bits).times(dag.type(vector).bits() / bits);
+  const Value lanes = dag.cast(Op::Bitcast, vector, type);
+  const Value up = dag.binary(Op::Shl, lanes, bits - count);
+  const Value both =
+      dag.make(neonOp(neon::numberOf("vsri.")), type, {up, lanes, dag.constant(i32, count)},
+               payloadFor({machine::ElementType::Integer, bits}));
+  return dag.cast(Op::Bitcast, both, dag.type(vector));
+}
+
+// Any shuffle at all, with a table lookup for each half of the result. `second` may be none.
+Value lookUpBytes(Dag& dag, Value first, Value second, std::span<const unsigned> lanes) {
+  constexpr VT kBytes = i8.times(8);
+  const VT type = dag.type(first), bytes = i8.times(type.bytes());
+  Values table{dag.cast(Op::Bitcast, first, bytes)};
+  if (second) table.push_back(dag.cast(Op::Bitcast, second, bytes));
+  if (second && bytes == kBytes) table = {dag.node(Op::Join, {i8.times(16)}, table)};
+  if (table.size() == 2) {
+    table = {dag.half(table[0], 0), dag.half(table[0], 1), dag.half(table[1], 0),
+             dag.half(table[1], 1)};
+  }
+  const unsigned size = type.lane().bytes(), known = type.lanes() * (second ? 2 : 1);
+  Values halves;
+  for (unsigned start = 0; start < type.bytes(); start += 8) {
+    Values indexes, operands = table;
+    for (unsigned i = start; i < start + 8; ++i)
+      indexes.push_back(dag.constant(i8, lanes[i / size] % known * size + i % size));
+    operands.push_back(dag.buildVector(kBytes, indexes));
+    halves.push_back(dag.node(kLookUp, {kBytes}, operands));
+  }
+  const Value whole = halves.size() == 1 ? halves[0] : dag.node(Op::Join, {bytes}, halves);
+  return dag.cast(Op::Bitcast, whole, type);
+}
+
 }  // namespace
 
 Value lowerShuffle(Dag& dag, Value first, Value second, std::span<const unsigned> lanes) {
@@ -44,6 +79,12 @@ Value lowerShuffle(Dag& dag, Value first, Value second, std::span<const unsigned
     if (bits > type.laneBits() && follows([&](unsigned i) { return i ^ last; }))
       return dag.make(neonOp(number), type, {first}, element);
   }
+  for (const unsigned bits : {32, 64}) {
+    const unsigned group = bits / type.laneBits(), distance = lanes[0] % count;
+    const auto rotated = [&](unsigned i) { return i - i % group + (i + distance) % group; };
+    if (readsOne && bits < type.bits() && distance != 0 && distance < group && follows(rotated))
+      return rotate(dag, first, bits, distance * type.laneBits());
+  }
   if (readsOne) second = first;
   if (follows([&](unsigned i) { return lanes[0] + i; }))
     return dag.make(Op::Slide, type, {first, second}, lanes[0] % count);
@@ -54,7 +95,8 @@ Value lowerShuffle(Dag& dag, Value first, Value second, std::span<const unsigned
         return dag.make(get<Op>(row), {type, type}, {first, second}, element).sibling(result);
     }
   }
-  return {};
+  // Two lanes are quicker to move one by one.
+  return count == 2 ? Value() : lookUpBytes(dag, first, readsOne ? Value() : second, lanes);
 }
 
 //     join(half(a, 0), half(a, 1))                                =>  a
