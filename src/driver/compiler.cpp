@@ -71,10 +71,11 @@ void Compiler::startUnit(const TargetEntry& entry) {
   info.charIsSigned = invocation.charIsSigned.value_or(info.charIsSigned);
   unit_ = std::make_unique<Unit>(std::move(info));
   earlierErrors_ = diagnostics.errorCount();
-  // No debugger ever sees what the other commands make. Before DWARF 4 there are only lines.
-  if (!invocation.describesVariables || invocation.command != Command::Compile ||
-      invocation.stage < Stage::Assembly || invocation.dwarfVersion < 4)
-    return;
+  const bool givesListing =
+      (invocation.command == Command::Compile || invocation.command == Command::Explore) &&
+      invocation.stage >= Stage::Assembly;
+  // Before DWARF 4 there are only lines.
+  if (!invocation.describesVariables || !givesListing || invocation.dwarfVersion < 4) return;
   if (!debugInfo_) {
     std::error_code ignored;
     debugInfo_.reset(new ir::debug::Info{files, invocation.dwarfVersion,

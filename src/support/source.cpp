@@ -51,6 +51,12 @@ SourceLoc SourceFiles::addAlias(SourceLoc loc) {
   return {static_cast<uint32_t>(kMostBytes + aliased_.size() - 1)};
 }
 
+std::optional<size_t> SourceFiles::aliasNumber(SourceLoc loc) const {
+  while (const Expansion* expansion = expansionOf(loc)) loc = expansion->use;
+  if (loc.offset < kMostBytes) return std::nullopt;
+  return loc.offset - kMostBytes;
+}
+
 const Expansion* SourceFiles::expansionOf(SourceLoc loc) const {
   if (loc.offset < kFirstExpansion) return nullptr;
   return &*--std::ranges::upper_bound(expansions_, loc.offset, {},

@@ -77,10 +77,8 @@ class SourceFiles {
 
   // A new location that stands for `loc`. Aliases are numbered from 0, in the order of these calls.
   SourceLoc addAlias(SourceLoc loc);
-  static std::optional<size_t> aliasNumber(SourceLoc loc) {
-    if (loc.offset < kMostBytes || loc.offset >= kFirstExpansion) return std::nullopt;
-    return loc.offset - kMostBytes;
-  }
+  // An expansion that is used at an alias, as the explorer's tags are, counts as that alias.
+  std::optional<size_t> aliasNumber(SourceLoc loc) const;
   SourceLoc withoutAlias(SourceLoc loc) const {
     const std::optional<size_t> number = aliasNumber(loc);
     return number ? aliased_[*number] : loc;

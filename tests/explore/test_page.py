@@ -260,7 +260,8 @@ class Page(unittest.TestCase):
 
     def test_watching_changes_no_code(self):
         for example in sorted((ROOT / "examples").glob("*.c")):
-            for flags in (["-O0", "-g"], ["-O2", "-fwhole-program", "--target=sunway"], ["-O2"]):
+            for flags in (["-O0", "-g"], ["-O2", "-g"], ["-O2"],
+                          ["-O2", "-fwhole-program", "--target=sunway"]):
                 page = dagcc("explore", *flags, example, "-o", "-", env={"PATH": ""}).stdout
                 record = json.loads(re.search(b'json">(.*?)</script>', page)[1])
                 listing = dagcc("-S", *flags, example, "-o", "-").stdout.decode()

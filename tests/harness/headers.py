@@ -18,6 +18,8 @@ HEADERS = ROOT / "runtime" / "include"
 BUNDLED = ["--headers=bundled", "-Dnullptr=(void*)0"]
 # GCC 12 lacks these, for one target at least. tests/programs tries them.
 UNJUDGED = {"arm_acle.h", "stdbit.h", "stdckdint.h"}
+# Each of these is for one target, and has its own test: `harness.neon` or tests/lit/intrinsics.
+UNJUDGED |= {"arm_neon.h", "simd.h", "slave.h"}
 # These stand for no constant, though they are spelled like one.
 NOT_CONSTANT = re.compile(r"MB_CUR_MAX|NULL|.*_(INITIALIZER|FLAG_INIT)$")
 OPAQUE = {"FILE", "DIR"}

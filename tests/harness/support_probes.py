@@ -115,6 +115,8 @@ PRAGMA_USES = {
     "GCC.pop_options": ("", "@@\nint v;"),
     "GCC.reset_options": ("", '#pragma GCC optimize("O0")\n@@\nvoid f(void) {}'),
     "STDC.FP_CONTRACT": ("OFF", "@@\ndouble f(double x) { return x * x; }"),
+    "dagcc.intrinsics": ("", "typedef signed char int8x8_t __attribute__((vector_size(8)));\n@@\n"
+                             "int8x8_t f(int8x8_t x) { return vneg_s8(x); }"),
     "STDC.FENV_ACCESS": ("ON", "@@\ndouble f(double x) { return x * x; }"),
 }
 BUILTIN_HINTS = {

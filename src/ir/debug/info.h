@@ -146,7 +146,7 @@ struct Info {
   }
   // The reference lasts until the next tag is made.
   const Point* pointOf(SourceLoc loc) const {
-    const std::optional<size_t> number = SourceFiles::aliasNumber(loc);
+    const std::optional<size_t> number = files.aliasNumber(loc);
     return number ? &points[*number] : nullptr;
   }
   BindingId bind(BindingId previous, Instance instance, Source source) {

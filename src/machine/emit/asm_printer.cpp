@@ -14,11 +14,6 @@ namespace {
 
 constexpr uint32_t kUnlabelled = UINT32_MAX;
 
-bool isPlainInSymbol(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '.' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
-}
-
 void appendNumber(std::string& out, int64_t number) {
   const fmt::format_int digits(number);
   out.append(digits.data(), digits.size());
@@ -60,17 +55,6 @@ void AsmPrinter::describeModule(bool isOptimized) {
   dwarf_ = std::make_shared<dwarf::DwarfWriter>(*this, machine_, module_, isOptimized);
 }
 
-void AsmPrinter::printName(std::string_view prefix, std::string_view name) {
-  // In an operand, a leading `$` marks an immediate or a register.
-  const bool isMisread = prefix.empty() && name.starts_with('$');
-  if (!isMisread && std::ranges::all_of(name, isPlainInSymbol)) {
-    out += prefix;
-    out += name;
-  } else {
-    appendQuoted(out, std::string(prefix) + std::string(name));
-  }
-}
-
 void AsmPrinter::printSymbol(ir::GlobalId id, int64_t offset) {
   const bool isPrivate = module_[id].linkage == ir::Linkage::Private;
   printName(isPrivate ? machine_.syntax.privatePrefix : "", module_.nameOf(id));
@@ -85,21 +69,6 @@ void AsmPrinter::printLabel(uint32_t number, std::string_view kind) {
   prefix += kind;
   prefix += '.';
   printName(prefix, function_->name());
-}
-
-void AsmPrinter::printLinkage(ir::GlobalId id) {
-  if (module_[id].isLocal()) return;
-  out += module_[id].linkage == ir::Linkage::Weak ? "\t.weak " : "\t.globl ";
-  printSymbol(id);
-  out += '\n';
-}
-
-void AsmPrinter::printVisibility(ir::GlobalId id) {
-  const ir::Visibility visibility = module_[id].visibility;
-  if (module_[id].isLocal() || visibility == ir::Visibility::Default) return;
-  out += visibility == ir::Visibility::Hidden ? "\t.hidden " : "\t.protected ";
-  printSymbol(id);
-  out += '\n';
 }
 
 // A section of its own lets the linker's --gc-sections drop a global that nothing uses.

@@ -1,10 +1,17 @@
-// Prints the symbols that are neither a function nor a variable of this module.
+// Prints a symbol's name, linkage and visibility, and the symbols that are neither a function nor a
+// variable of this module.
+#include <algorithm>
 
 #include "machine/emit/asm_printer.h"
 #include "support/text.h"
 
 namespace dagcc::machine {
 namespace {
+
+bool isPlainInSymbol(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         c == '.' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
+}
 
 std::map<ir::GlobalId, std::vector<ir::GlobalId>> labelsByFunction(const ir::Module& module) {
   std::map<ir::GlobalId, std::vector<ir::GlobalId>> labels;
@@ -15,6 +22,32 @@ std::map<ir::GlobalId, std::vector<ir::GlobalId>> labelsByFunction(const ir::Mod
 }
 
 }  // namespace
+
+void AsmPrinter::printName(std::string_view prefix, std::string_view name) {
+  // In an operand, a leading `$` marks an immediate or a register.
+  const bool isMisread = prefix.empty() && name.starts_with('$');
+  if (!isMisread && std::ranges::all_of(name, isPlainInSymbol)) {
+    out += prefix;
+    out += name;
+  } else {
+    appendQuoted(out, std::string(prefix) + std::string(name));
+  }
+}
+
+void AsmPrinter::printLinkage(ir::GlobalId id) {
+  if (module_[id].isLocal()) return;
+  out += module_[id].linkage == ir::Linkage::Weak ? "\t.weak " : "\t.globl ";
+  printSymbol(id);
+  out += '\n';
+}
+
+void AsmPrinter::printVisibility(ir::GlobalId id) {
+  const ir::Visibility visibility = module_[id].visibility;
+  if (module_[id].isLocal() || visibility == ir::Visibility::Default) return;
+  out += visibility == ir::Visibility::Hidden ? "\t.hidden " : "\t.protected ";
+  printSymbol(id);
+  out += '\n';
+}
 
 // A label that nothing can jump to still needs an address, and gets the function's.
 AsmPrinter::LabelPlaces AsmPrinter::placeLabels(const Function& function) {
