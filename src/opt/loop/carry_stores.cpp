@@ -7,6 +7,7 @@
 
 #include "analysis/induction/scalar_evolution.h"
 #include "analysis/memory/aliasing.h"
+#include "opt/loop/plain_accesses.h"
 #include "opt/passes.h"
 #include "opt/utils/each_loop.h"
 #include "support/bits.h"
@@ -27,16 +28,10 @@ class StoreForwarder {
         evolution_(function_, loop) {}
 
   bool run() {
-    for (const BlockId block : loop_.blocks()) {
-      for (const ValueId id : function_.instructions(block)) {
-        const bool isStore = function_[id].op == Op::Store && !function_[id].has(kVolatile);
-        if (!isStore && !unit_.effects.isRemovable(function_, id) &&
-            id != function_.terminator(block))
-          return false;
-        if (isStore) stores_.push_back(id);
-        if (function_[id].op == Op::Load) loads_.push_back(id);
-      }
-    }
+    std::optional<PlainAccesses> accesses = plainAccessesOf(unit_, loop_);
+    if (!accesses) return false;
+    stores_ = std::move(accesses->stores);
+    loads_ = std::move(accesses->loads);
     if (stores_.size() + loads_.size() > kMostAccesses) return false;
     bool changed = false;
     for (const ValueId load : loads_) changed |= carry(load);

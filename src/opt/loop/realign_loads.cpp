@@ -13,6 +13,7 @@
 #include "analysis/memory/aliasing.h"
 #include "analysis/memory/alignment.h"
 #include "ir/loop_model.h"
+#include "opt/loop/plain_accesses.h"
 #include "opt/passes.h"
 #include "opt/utils/each_loop.h"
 
@@ -31,17 +32,11 @@ class Realigner {
         evolution_(function_, loop) {}
 
   bool run() {
-    std::vector<ValueId> loads;
-    for (const BlockId block : loop_.blocks()) {
-      for (const ValueId id : function_.instructions(block)) {
-        if (function_[id].op == Op::Store && !function_[id].has(kVolatile)) {
-          stores_.push_back(id);
-        } else if (!unit_.effects.isRemovable(function_, id) && id != function_.terminator(block)) {
-          return false;
-        }
-        if (function_[id].op == Op::Load && isMisalignedVector(id)) loads.push_back(id);
-      }
-    }
+    std::optional<PlainAccesses> accesses = plainAccessesOf(unit_, loop_);
+    if (!accesses) return false;
+    stores_ = std::move(accesses->stores);
+    std::vector<ValueId>& loads = accesses->loads;
+    std::erase_if(loads, [&](ValueId load) { return !isMisalignedVector(load); });
     if (stores_.size() + loads.size() > kMostAccesses) return false;
     for (const ValueId load : loads) {
       const auto address = evolution_.of(function_.operand(load, 0));
