@@ -26,6 +26,13 @@ struct Program {
         options(options),
         diagnostics(diagnostics),
         effects(module, options.knowsLibrary) {}
+  // The same program, for another thread.
+  Program(const Program& other, const Options& options, Diagnostics& diagnostics)
+      : module(other.module),
+        options(options),
+        diagnostics(diagnostics),
+        effects(other.effects),
+        isolatesFunctions(true) {}
 
   // Optimization remarks, under the name of the running pass.
   template <class... Args>
@@ -42,6 +49,8 @@ struct Program {
   Diagnostics& diagnostics;
   Effects effects;
   std::string_view pass;
+  // The running passes may be on several threads, so they must leave existing globals as they are.
+  bool isolatesFunctions = false;
   // The reference count of each global. Only the inliner keeps it up to date, so it may guide
   // heuristics but not decide correctness.
   IdVector<GlobalId, unsigned> references;

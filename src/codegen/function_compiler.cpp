@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/control/call_graph.h"
 #include "analysis/subject.h"
 #include "codegen/subjects.h"
 #include "dag/build/builder.h"
@@ -37,6 +38,12 @@ dag::Builder::BlockMap copyGraph(ir::Unit& unit, machine::Function& function) {
     if (copy.succs.size() <= 2) continue;
     std::ranges::sort(copy.succs);
     copy.succs.erase(std::unique(copy.succs.begin(), copy.succs.end()), copy.succs.end());
+  }
+  if (ir::callsReturnsTwice(unit.module, source)) {
+    for (const ir::BlockId block : dominators.reversePostOrder()) {
+      for (const ir::ValueId id : source.instructions(block))
+        function.blocks[blockOf[block]].callsSetJump |= ir::returnsTwice(unit.module, source, id);
+    }
   }
   for (const ir::LoopId loop : loops.ids())
     function.loopParents.add(machine::LoopId(loops[loop].parent.index));
@@ -115,7 +122,11 @@ void FunctionCompiler::selectInstructions(ir::Unit& unit, machine::Function& fun
 
 void FunctionCompiler::runMachinePasses(machine::Function& function) {
   MachineSubject subject(function, blockUnit_.dag.observer);
+  function.remark = [this](SourceLoc loc, std::string_view text) {
+    if (loc) program_.remark(loc, "{}", text);
+  };
   for (const dag::MachinePass& pass : pipeline_.machine) {
+    program_.pass = pass.info.name;
     runner_.run(pass.info, subject, [&] {
       pass.run(function);
       return true;

@@ -34,6 +34,11 @@ struct LoopModel {
   // How many pointer induction variables a loop can have without spilling.
   unsigned pointerRegisters = 0;
 
+  // Partial unrolling at -O2: the most copies, the cost of them all, and whether it is worth a
+  // remainder loop.
+  unsigned mostCopies = 4, largestUnrolled = 24;
+  bool unrollsWithRemainder = false;
+
   // An operation that is not listed is scalarized.
   std::span<const VectorCost> vectorCosts;
   unsigned vectorRegisters = 0;

@@ -28,6 +28,7 @@ std::vector<GlobalId> Module::globals() const {
 }
 
 GlobalId Module::add(Global global) {
+  willChange();
   const Name name = std::exchange(global.name, {});
   const GlobalId id = globalsById_.add(&globals_.emplace_back(std::move(global)));
   rename(id, name);
@@ -67,6 +68,7 @@ bool Module::hasExactDefinition(GlobalId id) const {
 }
 
 AsmId Module::inlineAsm(const InlineAsm& wanted) {
+  willChange();
   const auto [entry, isNew] = asms_.try_emplace(wanted);
   if (isNew) entry->second = asmsById_.add(&entry->first);
   return entry->second;
@@ -77,6 +79,7 @@ SignatureId Module::signature(const Signature& wanted) {
   for (const Parameter& parameter : wanted.parameters) hash = hashMix(hash, parameter.type.index);
   SignatureId id = signatureIndex_.find(hash, [&](SignatureId s) { return (*this)[s] == wanted; });
   if (!id) {
+    willChange();
     id = SignatureId(signatures_.size());
     signatures_.push_back(wanted);
     signatureIndex_.insert(hash, id);
@@ -90,6 +93,7 @@ AliasTag Module::aliasTag(Name name, AliasTag parent) {
     return aliasClasses_[known].name == name && aliasClasses_[known].parent == parent;
   });
   if (!tag) {
+    willChange();
     tag = aliasClasses_.add({name, parent});
     aliasIndex_.insert(hash, tag);
   }

@@ -168,7 +168,7 @@ struct AliasClass {
   AliasTag parent;
 };
 
-class Module {
+class Module : public Freezable {
  public:
   Module(const TargetInfo& target, Names& names) : target(target), names(names), types(target) {}
   Module(const Module&) = delete;  // Functions point at `types`.

@@ -24,7 +24,10 @@ Types::Types(const TargetInfo& target) : target_(&target) {
   add(scalarType(TypeKind::Pointer, target.wordBytes * 8));
 }
 
-TypeId Types::add(Type type) { return byId_.add(&storage_.emplace_back(std::move(type))); }
+TypeId Types::add(Type type) {
+  willChange();
+  return byId_.add(&storage_.emplace_back(std::move(type)));
+}
 
 TypeId Types::unique(Type type) {
   uint64_t hash = hashMix(hashMix(type.bits, type.count << 8), type.element.index);

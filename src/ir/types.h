@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ir/target_info.h"
+#include "support/freezable.h"
 #include "support/hash_index.h"
 #include "support/id.h"
 #include "support/names.h"
@@ -69,7 +70,7 @@ struct Type {
   TypeId member(uint64_t i) const { return kind == TypeKind::Struct ? fields[i] : element; }
 };
 
-class Types {
+class Types : public Freezable {
  public:
   explicit Types(const TargetInfo& target);
 

@@ -11,6 +11,7 @@
 #include "ir/edit/cfg.h"
 #include "ir/text/printer.h"
 #include "opt/passes.h"
+#include "opt/speculation.h"
 #include "opt/struct_layout/data_layout.h"
 
 namespace dagcc::ir {
@@ -22,11 +23,14 @@ struct Run {
   bool (*onFunction)(Unit&) = nullptr;
   bool (*onProgram)(Program&) = nullptr;
   bool needsWholeProgram = false;
-  bool endsSweep = false;     // Every function goes through it before any goes further.
-  bool onlyCleansUp = false;  // It runs only where an earlier pass has set `needsCleanUp`.
-  bool growsCode = false;     // It does not run where size matters more than speed.
+  bool endsSweep = false;       // Every function goes through it before any goes further.
+  bool onlyCleansUp = false;    // It runs only where an earlier pass has set `needsCleanUp`.
+  bool growsCode = false;       // It does not run where size matters more than speed.
+  bool involvesOthers = false;  // It reads other functions' bodies, or tells them of its own.
 };
 using IrPass = Pass<Run>;
+
+constexpr size_t kFewestPassesForThreads = 8;
 
 constexpr IrPass cleanUp(IrPass pass) {
   pass.run.onlyCleansUp = true;
@@ -35,6 +39,11 @@ constexpr IrPass cleanUp(IrPass pass) {
 
 constexpr IrPass forSpeed(IrPass pass) {
   pass.run.growsCode = true;
+  return pass;
+}
+
+constexpr IrPass interprocedural(IrPass pass) {
+  pass.run.involvesOthers = true;
   return pass;
 }
 
@@ -70,26 +79,29 @@ constexpr IrPass kPipeline[] = {
     // While the layout of structs is still open.
     {{.onProgram = widenOddIntegers}, required("widen-integers", "Widens integers of odd sizes.")},
     kGlobalDce,
-    {{inlineRequired}, {"always-inline", "Inlines the calls that the source demands.", O0}},
+    interprocedural({{inlineRequired}, {"always-inline", "Inlines the calls that the source demands.", O0}}),
     kSimplifyCfg,
+    {{keepLocalsForSetJump}, {.name = "setjmp-locals", .summary = "Keeps in memory the variables that must survive a `longjmp`.", .isRequired = true}},
     {{promoteLocals}, {"mem2reg", "Turns local variables into SSA values, with phis where paths meet."}},
     {{boundSubobjects}, {.name = "subobject-sizes", .summary = "Bounds `__builtin_object_size` by the member pointed into.", .isRequired = true}},
     {{.onProgram = removeInlinedWrappers}, {"always-inline", "Removes the functions that were only for inlining.", O0, O0}},
     {{.onProgram = optimizeDataLayout, .needsWholeProgram = true},
      {"data-layout", "Changes the layout of structs. The Structs pane shows how.", O2}},
     {{.onProgram = inferNoReturn}, {"infer-effects", "Finds the functions that never return."}},
+    {{.onProgram = specializeFunctions}, {"specialize", "Clones a function for the calls that pass it the same constants.", O3}},
+    {kGlobalDce.run, {kGlobalDce.info.name, kGlobalDce.info.summary, O3}},
     kGlobalOpt, kFlatten,
 
     // Bottom-up: make each function as small as it will get, so that its callers can judge it.
     {{simplifyLibraryCalls}, {"library-calls", "Turns calls of well-known functions into instructions."}},
-    {{inlineCalls}, {"inline", "Puts a callee's body in place of the call, where that is profitable."}},
+    interprocedural({{inlineCalls}, {"inline", "Puts a callee's body in place of the call, where that is profitable."}}),
     {{splitAggregateValues}, {"split-aggregates", "Cuts struct values into their fields."}},
     kSroa, kCombine,
     {{answerSettledQueries}, {"constant-queries", "Answers `__builtin_constant_p` and its kin, where no caller could change the answer."}},
     kSimplifyCfg,
     {{eliminateTailRecursion}, {"tail-recursion", "Turns a function's tail calls of itself into a loop."}},
     kJumpThreading, kSimplifyCfg, kGvn, kIfConvert, kCombine,
-    {{inferEffects}, {"infer-effects", "Finds out whether the function reads or writes memory."}},
+    interprocedural({{inferEffects}, {"infer-effects", "Finds out whether the function reads or writes memory."}}),
     kGlobalDce,
     {{.onProgram = optimizeArguments}, {"arguments", "Removes constant and unused parameters."}},
     kGlobalOpt,
@@ -99,6 +111,7 @@ constexpr IrPass kPipeline[] = {
     cleanUp(kSimplifyCfg), cleanUp(kSroa), cleanUp(kCombine),
     forSpeed({{inlineRecursively}, {"unfold-recursion", "Inlines a small function into itself, a few levels deep.", O2}}),
     kSccp, kSimplifyCfg,
+    {{mergeLoopExits}, {"merge-exits", "Makes one test of a loop's two bounds.", O2}},
     {{rotateLoops}, {"loop-rotate", "Moves a loop's test to the bottom."}},
     kCombine, kSccp, kSimplifyCfg,
     {{removeWrapAroundVariables}, {"wrap-around", "Removes a variable that only trails a loop's counter by one step."}},
@@ -120,11 +133,12 @@ constexpr IrPass kPipeline[] = {
     kIfConvert, kCombine,
 
     // Last, since they hide from the other passes what a loop does.
+    forSpeed({{unrollAndJam}, {"vectorize", "Unroll-and-jam: does several iterations of an outer loop at once.", O2}}),
     {{vectorizeLoops}, {"vectorize", "Does several iterations of a loop at once.", O2}},
     cleanUp(kCombine), cleanUp(kSimplifyCfg), cleanUp(kCombine), cleanUp(kDce), cleanUp(kUnroll),
     {{vectorizeSlp}, {"vectorize", "Makes one vector store of several adjacent ones.", O2}},
     {{mergeBytes}, {"merge-bytes", "Loads or stores at once the bytes that make up a word.", O2}},
-    forSpeed({{forwardStoresAcrossIterations}, {"carry-stores", "Keeps in a register what one iteration stores and the next loads.", O2}}),
+    forSpeed({{carryAcrossIterations}, {"carry-stores", "Keeps in a register what one iteration stores or loads, and the next loads.", O2}}),
     forSpeed({{realignLoads}, {"realign-loads", "Lets a loop's misaligned vector loads share their aligned blocks."}}),
     cleanUp(kDce),
     forSpeed({{unrollPartially}, {"unroll", "Repeats a small loop's body, so that iterations share one test.", O2}}),
@@ -163,12 +177,8 @@ void runOnFunction(Unit& unit, std::span<const IrPass> passes, PassRunner& runne
   Function& function = unit.function;
   IrSubject subject(unit);
   if (unit.program.options.optimizes()) removeUnreachableBlocks(function);
-  // No pass knows of the edges along which `longjmp` comes back.
-  const bool isOpaque = callsReturnsTwice(unit.module, function);
   for (const IrPass& pass : passes) {
-    const bool isAllowed = !isOpaque || pass.info.from == O0;
-    if (!pass.info.isRequired && !(isAllowed && isWantedBy(unit.module[unit.id], pass.info)))
-      continue;
+    if (!pass.info.isRequired && !isWantedBy(unit.module[unit.id], pass.info)) continue;
     if (pass.run.onlyCleansUp && !unit.needsCleanUp) continue;
     if (pass.run.growsCode && unit.favorsSize()) continue;
     unit.program.pass = pass.info.name;
@@ -182,12 +192,26 @@ void runOnFunction(Unit& unit, std::span<const IrPass> passes, PassRunner& runne
 }
 
 void runOnFunctions(Program& program, std::span<const IrPass> passes, PassRunner& runner) {
-  if (std::ranges::any_of(passes, [](const IrPass& p) { return p.run.onFunction == inlineCalls; }))
+  const auto any = [&](auto test) { return std::ranges::any_of(passes, test, &IrPass::run); };
+  if (any([](const Run& run) { return run.onFunction == inlineCalls; }))
     program.references = countReferences(program.module);
-  for (const GlobalId id : calleesFirst(program.module)) {
-    if (!program.module[id].body) continue;
-    Unit unit(program, id);
-    runOnFunction(unit, passes, runner);
+  const auto work = [&](Unit& unit, PassRunner& own) { runOnFunction(unit, passes, own); };
+  const std::vector<GlobalId> functions = calleesFirst(program.module);
+  std::vector<std::optional<std::string>> done(functions.size());
+  // A short sweep is over before threads would pay.
+  program.isolatesFunctions =
+      passes.size() >= kFewestPassesForThreads && !any(std::mem_fn(&Run::involvesOthers));
+  // Debug information is one table for all functions.
+  if (program.isolatesFunctions && program.options.jobs > 1 && !runner.needsOneThread() &&
+      !program.module.debug)
+    done = tryOnThreads(program, functions, work);
+  for (size_t i = 0; i < functions.size(); ++i) {
+    if (!done[i]) {
+      Unit unit(program, functions[i]);
+      work(unit, runner);
+    } else if (!done[i]->empty()) {
+      program.diagnostics.relay(*done[i]);
+    }
   }
 }
 

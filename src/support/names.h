@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "support/arena.h"
+#include "support/freezable.h"
 #include "support/hash_index.h"
 #include "support/id.h"
 
@@ -11,12 +12,13 @@ namespace dagcc {
 
 using Name = Id<struct NameTag>;
 
-class Names {
+class Names : public Freezable {
  public:
   Name intern(std::string_view text) {
     const uint64_t hash = hashBytes(text);
     Name name = index_.find(hash, [&](Name known) { return spellings_[known] == text; });
     if (!name) {
+      willChange();
       name = spellings_.add(arena_.copy(text));
       index_.insert(hash, name);
     }

@@ -53,7 +53,7 @@ extern __inline int inlined(void) { return other(); }
   small = 3;
   if (n & 4) x += 1;
   small = inlined() + hook();
-  x = sqrt(x * x + 1.0 / 3) / 3;
+  x = sqrt(x * x - 1.0 / 3) / 3;
   return n ? all(i, f, bytes, n - 1, x, odd) : x;
 }
 int main(void) { return inlined(); }

@@ -1,5 +1,6 @@
 #include "analysis/control/call_graph.h"
 
+#include "analysis/memory/effects.h"
 #include "support/bit_set.h"
 
 namespace dagcc::ir {
@@ -60,6 +61,11 @@ bool callsReturnsTwice(const Module& module, const Function& function) {
   forEachGlobalUsed(function,
                     [&](GlobalId id, ValueId) { found |= module[id].has(kReturnsTwice); });
   return found;
+}
+
+bool returnsTwice(const Module& module, const Function& function, ValueId id) {
+  const GlobalId callee = directCallee(module, function, id);
+  return callee && module[callee].has(kReturnsTwice);
 }
 
 }  // namespace dagcc::ir

@@ -34,5 +34,7 @@ IdVector<GlobalId, unsigned> countReferences(const Module& module);
 // Whether the function calls `setjmp` or its like, so that control can enter it along edges that
 // its graph does not have.
 bool callsReturnsTwice(const Module& module, const Function& function);
+// Whether the instruction is such a call.
+bool returnsTwice(const Module& module, const Function& function, ValueId id);
 
 }  // namespace dagcc::ir

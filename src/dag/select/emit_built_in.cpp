@@ -8,18 +8,21 @@ using machine::Operand;
 
 void BlockEmitter::emitCall(const Tile& tile) {
   const CallSite& site = dag_.calls[dag_[tile.node].payload];
+  // The last input may be an address to call, which can be in any register.
+  const bool isFree = !site.arguments.empty() && !site.arguments.back();
+  const auto fixed = std::span(site.arguments).first(site.arguments.size() - (isFree ? 1 : 0));
+  const Operand callee = isFree ? read(tile.inputs.back()) : site.callee.value_or(Operand());
   // Constants go last, so that they do not take a register that another argument is still in.
   for (const bool constants : {false, true}) {
-    for (size_t i = 0; i < tile.inputs.size(); ++i) {
+    for (size_t i = 0; i < fixed.size(); ++i) {
       const Tile& source = selection_.tileFor(tile.inputs[i]);
-      if ((source.isOnDemand && source.pattern) == constants)
-        copyInto(site.arguments[i], tile.inputs[i]);
+      if ((source.isOnDemand && source.pattern) == constants) copyInto(fixed[i], tile.inputs[i]);
     }
   }
   Operands operands;
   for (const machine::OperandSpec& spec : fn_.machine[site.opcode].operands)
-    operands.push_back(spec.fixed ? Operand(spec.fixed) : *site.callee);
-  for (const Reg reg : site.arguments) operands.push_back(Operand::implicitUse(reg));
+    operands.push_back(spec.fixed ? Operand(spec.fixed) : callee);
+  for (const Reg reg : fixed) operands.push_back(Operand::implicitUse(reg));
   for (const Reg reg : site.results) operands.push_back(Operand::implicitDef(reg));
   emit_(site.opcode, operands);
   for (unsigned i = 0; i < site.results.size(); ++i) {

@@ -19,6 +19,7 @@ struct Meaning {
 
 constexpr Meaning kMeanings[] = {
     {"noinline", ir::kNoInline},
+    {"noclone", ir::kNoInline},  // Which also keeps the function from being specialized.
     {"noipa", ir::kNoInline | ir::kUsed | ir::kNoIpa},
     {"always_inline", ir::kAlwaysInline},
     {"noreturn", ir::kNoReturn},
@@ -50,7 +51,7 @@ constexpr Unobservable kUnobservable[] = {
     {"fallthrough sentinel nonstring designated_init",
      "it only affects a warning that dagcc does not implement"},
     {"hot flatten noplt", "it tunes speed only"},
-    {"noclone no_icf no_instrument_function no_sanitize "
+    {"no_icf no_instrument_function no_sanitize "
      "no_sanitize_address no_sanitize_thread no_sanitize_undefined no_split_stack no_stack_limit",
      "it forbids what dagcc never does"},
     {"artificial nodebug", "it only asks a debugger to hide the function"},

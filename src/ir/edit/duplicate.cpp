@@ -7,24 +7,28 @@
 
 namespace dagcc::ir {
 
-void mergeWithCopy(Function& function, SsaUpdater& updater, ValueId original, BlockId copyBlock,
-                   ValueId copy) {
-  const BlockId block = function[original].block;
-  SmallVector<Use, 8> outside;
-  for (const Use use : function.uses(original)) {
-    if (blockOfUse(function, use) != block) outside.push_back(use);
-  }
-  if (outside.empty()) return;
+void mergeDefinitions(Function& function, SsaUpdater& updater, ValueId original,
+                      std::span<const Definition> copies, std::span<const Use> uses) {
   const size_t firstNew = function.valueCount();
   updater.start(function[original].type, function[original].name);
-  updater.defineAtEnd(block, original);
-  updater.defineAtEnd(copyBlock, copy);
-  for (const Use use : outside)
+  updater.defineAtEnd(function[original].block, original);
+  for (const auto [block, value] : copies) updater.defineAtEnd(block, value);
+  for (const Use use : uses)
     function.setOperand(use.user, use.position, updater.valueAtEnd(blockOfUse(function, use)));
   for (size_t i = firstNew; function.debug && i < function.valueCount(); ++i) {
     if (function[ValueId(i)].op == Op::Phi)
       function.debug->merges.emplace_back(original, ValueId(i));
   }
+}
+
+void mergeWithCopy(Function& function, SsaUpdater& updater, ValueId original, BlockId copyBlock,
+                   ValueId copy) {
+  SmallVector<Use, 8> outside;
+  for (const Use use : function.uses(original)) {
+    if (blockOfUse(function, use) != function[original].block) outside.push_back(use);
+  }
+  const Definition other{copyBlock, copy};
+  if (!outside.empty()) mergeDefinitions(function, updater, original, {&other, 1}, outside);
 }
 
 BlockId duplicateFor(Function& function, SsaUpdater& updater, BlockId block,

@@ -9,7 +9,17 @@
 
 namespace dagcc::ir {
 
-// Lets the uses outside the original's block see whichever of it and its copy was computed last.
+// What stands for a value at the end of a copy of its block.
+struct Definition {
+  BlockId block;
+  ValueId value;
+};
+
+// Lets the `uses` of `original`, which are outside its block, see whichever of it and its copies
+// was computed last.
+void mergeDefinitions(Function& function, SsaUpdater& updater, ValueId original,
+                      std::span<const Definition> copies, std::span<const Use> uses);
+// The same for one copy, and all uses outside the block.
 void mergeWithCopy(Function& function, SsaUpdater& updater, ValueId original, BlockId copyBlock,
                    ValueId copy);
 

@@ -5,8 +5,7 @@
 // block to the next. Every block ends in explicit jumps until the blocks are placed.
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -31,6 +30,7 @@ struct Block {
   float branchProbability = 1;           // Of going on to succs[0].
   BlockId dominator;
   LoopId loop;
+  bool callsSetJump = false;
 
   // Of going on to one of two successors.
   float probabilityOf(unsigned successor) const {
@@ -132,7 +132,8 @@ struct Function {
   std::vector<std::string> asmTexts;                     // In the notation of InstrDesc.
   std::vector<std::pair<ir::GlobalId, BlockId>> labels;  // Those that an indirect branch leads to.
 
-  std::shared_ptr<DebugNotes> debug;  // Under -g.
+  std::shared_ptr<DebugNotes> debug;                        // Under -g.
+  std::function<void(SourceLoc, std::string_view)> remark;  // For the running pass.
 
   std::string_view name() const { return module.nameOf(global); }
   bool favorsSize() const { return module[global].favorsSize(); }

@@ -85,7 +85,10 @@ class CopyRemover {
         reg && (isCopy(instr, reg) || isConstant(instr) || isSlotAccess(instr, reg));
     const InstrDesc& desc = fn_.desc(instr);
     const Reg holder = isKnown && !desc.has(kMayStore) ? findHolder(instr, reg) : Reg();
-    if (holder && holder == reg) return true;
+    if (holder && holder == reg) {
+      fn_.remark(instr.loc, "removed a move or a load of what the register already holds");
+      return true;
+    }
 
     const UnitSet written = fn_.unitsWritten(instr);
     const bool mayWriteSlots = desc.has(kMayStore | kIsCall | kHasSideEffects);

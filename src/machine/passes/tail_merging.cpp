@@ -147,6 +147,7 @@ class TailMerger {
         cutsTerminators(cut) || ruleBeforeTail(kept, length) != ruleBeforeTail(cut, length) ||
         !isProfitable(cut, kept, length))
       return kept;
+    fn_.remark(tailOf(cut, length).front().loc, "shared this code with a block that ends alike");
     const BlockId shared = isWhole(kept, length) ? kept : splitOffTail(kept, length);
     for (Instr& instr : fn_.blocks[shared].instrs) noteShared(fn_, instr);
     fn_.blocks[shared].frequency += fn_.blocks[cut].frequency;

@@ -116,6 +116,7 @@ class JumpThreader {
     std::vector<BlockId> candidates = dominators.reversePostOrder();
     std::erase_if(candidates,
                   [&](BlockId block) { return dominators.isTargetOfBackEdge(function_, block); });
+    std::erase_if(candidates, [&](BlockId block) { return isCountingLatch(dominators, block); });
     bool changed = false;
     for (const BlockId block : candidates) {
       if (!isConditional(function_[function_.terminator(block)].op) ||
@@ -131,6 +132,17 @@ class JumpThreader {
   }
 
  private:
+  // A latch that tests a value from earlier in the loop, most likely its counter. With a second
+  // back edge around it, the loop would have no trip count.
+  bool isCountingLatch(const Dominators& dominators, BlockId block) const {
+    const auto isBack = [&](BlockId succ) { return dominators.isBackEdge(block, succ); };
+    if (function_[function_.terminator(block)].op != Op::Branch ||
+        std::ranges::none_of(function_[block].succs, isBack))
+      return false;
+    const ValueId test = function_.operand(function_.terminator(block), 0);
+    return function_[test].op == Op::ICmp && function_[function_.operand(test, 0)].op == Op::Add;
+  }
+
   bool threadDecided(BlockId block) {
     const ValueId terminator = function_.terminator(block);
     const ValueId tested = function_.operand(terminator, 0);

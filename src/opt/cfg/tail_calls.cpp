@@ -8,6 +8,7 @@
 // `ret`. Neither applies if the callee could access this function's stack frame.
 #include <algorithm>
 
+#include "analysis/control/call_graph.h"
 #include "analysis/memory/aliasing.h"
 #include "ir/builder.h"
 #include "ir/edit/cfg.h"
@@ -38,7 +39,9 @@ class Frame {
  public:
   explicit Frame(Unit& unit)
       : function_(unit.function), module_(unit.module), aliasing_(unit.aliasing()) {
-    isPrivate_ = !module_[module_[unit.id].signature].isVariadic;
+    // A callee may come back into the frame by `longjmp`.
+    isPrivate_ =
+        !module_[module_[unit.id].signature].isVariadic && !callsReturnsTwice(module_, function_);
     for (const ValueId argument : function_.arguments()) note(argument);
     for (const BlockId block : function_.blocks()) {
       for (const ValueId id : function_.instructions(block)) {

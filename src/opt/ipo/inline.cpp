@@ -22,7 +22,7 @@ namespace {
 // In the units of `costOf`.
 constexpr unsigned kAllowance = 8;
 constexpr unsigned kAllowanceIfHinted = 40;
-constexpr unsigned kAllowanceIfHot = 35;
+constexpr unsigned kAllowanceIfHot = 35, kAllowanceIfHotWithLoop = 15;
 constexpr unsigned kAllowanceIfHotInProfile = 300;
 constexpr unsigned kAllowancePerFoldingArgument = 8;
 constexpr unsigned kGrowthToRemoveCallee = 40;
@@ -32,7 +32,7 @@ constexpr unsigned kLargestWrapper = 30;
 constexpr unsigned kLargestCaller = 4000;
 constexpr unsigned kLargestWrapped = 500;
 constexpr unsigned kLargestRequired = 20'000;  // Each level of `always_inline` can double a size.
-constexpr unsigned kLargestRecursive = 30, kLargestUnfolded = 110;
+constexpr unsigned kLargestRecursive = 30, kLargestUnfolded = 80, kLargestUnfoldedAtO3 = 110;
 constexpr unsigned kMostUnfoldings = 3;
 // In bytes. An inlined frame stays allocated for as long as the caller runs, and the caller may be
 // recursive.
@@ -125,6 +125,13 @@ bool isSmallLeaf(const Function& function) {
   return true;
 }
 
+bool hasLoop(const Function& function) {
+  const Dominators dominators(function);
+  return std::ranges::any_of(function.blocks(), [&](BlockId block) {
+    return dominators.isTargetOfBackEdge(function, block);
+  });
+}
+
 class Inliner {
  public:
   Inliner(Unit& unit, bool weighsCost)
@@ -178,12 +185,16 @@ class Inliner {
                       [&](GlobalId id, ValueId /*address*/) { hasAny |= isCandidate(id); });
     std::vector<Site> sites;
     if (!hasAny) return sites;
+    // Recursion repeats a call as a loop does, though often too few times to pay below -O3.
+    const bool isRecursive =
+        weighsCost_ && unit_.level() == OptLevel::O3 && !callsToItself(module_, unit_.id).empty();
     for (const BlockId block : unit_.dominators().reversePostOrder()) {
       for (const ValueId id : caller_.instructions(block)) {
         const GlobalId callee = directCallee(module_, caller_, id);
         if (!callee || !isCandidate(callee)) continue;
         const BlockFrequency& frequencies = unit_.frequencies();
-        sites.push_back({id, frequencies.isHot(block),
+        sites.push_back({id,
+                         frequencies.isHot(block) || (isRecursive && !frequencies.isCold(block)),
                          frequencies.isCold(block) || module_[callee].has(kCold),
                          block != caller_.entry(), frequencies.isHotInProfile(block)});
       }
@@ -216,16 +227,21 @@ class Inliner {
   unsigned allowance(const Site& site, const Global& callee) const {
     if (site.isCold || unit_.favorsSize() || unit_.level() == OptLevel::O1) return 0;
     unsigned allowed = callee.has(kInlineHint) ? kAllowanceIfHinted : kAllowance;
-    if (site.isHot) allowed += site.isHotInProfile ? kAllowanceIfHotInProfile : kAllowanceIfHot;
+    unsigned folding = 0;
+    for (unsigned i = 0; i < callee.body->arguments().size(); ++i) {
+      if (willFold(caller_, caller_.operand(site.call, i + 1), *callee.body,
+                   callee.body->arguments()[i]))
+        ++folding;
+    }
+    allowed += folding * kAllowancePerFoldingArgument;
+    // Next to a loop the call costs little, and vector code may yet double the loop's size.
+    const bool gainsLittle = folding == 0 && unit_.level() != OptLevel::O3 && hasLoop(*callee.body);
+    if (site.isHot)
+      allowed += site.isHotInProfile ? kAllowanceIfHotInProfile : gainsLittle ? kAllowanceIfHotWithLoop : kAllowanceIfHot;
     // Without this call a small, shared caller saves fewer registers, and may need no frame at all.
     if (originalCost_ <= kLargestSmallCaller && unit_.program.references[unit_.id] > 1 &&
         isSmallLeaf(*callee.body))
       allowed += kAllowanceIfLeaf;
-    for (unsigned i = 0; i < callee.body->arguments().size(); ++i) {
-      if (willFold(caller_, caller_.operand(site.call, i + 1), *callee.body,
-                   callee.body->arguments()[i]))
-        allowed += kAllowancePerFoldingArgument;
-    }
     return unit_.level() == OptLevel::O3 ? 3 * allowed : allowed;
   }
 
@@ -303,7 +319,7 @@ bool inlineRecursively(Unit& unit) {
   for (unsigned round = 0; round < kMostUnfoldings; ++round) {
     const SmallVector<ValueId> calls = callsToItself(module, unit.id);
     total += calls.size() * cost;
-    if (total > kLargestUnfolded) break;
+    if (total > (unit.level() == OptLevel::O3 ? kLargestUnfoldedAtO3 : kLargestUnfolded)) break;
     for (const ValueId call : calls) {
       if (!obstacle(module, unit, call, unit.id).empty() ||
           unit.function[call].has(kHasLandingPad) || module[module[unit.id].signature].isVariadic)

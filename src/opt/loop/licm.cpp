@@ -55,12 +55,13 @@ class InvariantCodeMotion {
       const bool isInEveryIteration = dominators_.dominates(block, latchDominator_);
       for (const ValueId id : function_.instructions(block)) {
         const bool isGuaranteedToExecute = isInEveryIteration && !mayHaveLeft;
-        mayHaveLeft |= unit_.effects.mayStop(function_, id);
+        const bool isHoisted = (isInEveryIteration || size_ <= kLargestLoopForSpeculation) &&
+                               canHoist(id, isGuaranteedToExecute);
+        mayHaveLeft |= !isHoisted && unit_.effects.mayStop(function_, id);
+        hasWritten_ |= unit_.effects.mayWrite(function_, id);
         if (isGuaranteedToExecute && is(function_[id].op, kReadsMemory | kWritesMemory))
           guaranteedToExecute_.push_back(id);
-        if ((!isInEveryIteration && size_ > kLargestLoopForSpeculation) ||
-            !canHoist(id, isGuaranteedToExecute))
-          continue;
+        if (!isHoisted) continue;
         unit_.remark(id, "hoisted '{}' out of its loop", info(function_[id].op).name);
         function_.placeBefore(id, function_.terminator(preheader_));
         // Alias scopes are promises about the accesses that the program really makes.
@@ -135,7 +136,9 @@ class InvariantCodeMotion {
                             [&](ValueId operand) { return isInLoop(operand); }))
       return false;
     if (isSpeculatable(function_, id)) return true;
-    if (!unit_.effects.isRemovable(function_, id) || unit_.effects.mayWrite(function_, id))
+    if (unit_.effects.mayWrite(function_, id)) return false;
+    // A call that may not return must not pass a store.
+    if (unit_.effects.mayStop(function_, id) && (!isGuaranteedToExecute || hasWritten_))
       return false;
     if (value.op == Op::Call)
       return (isGuaranteedToExecute || (unit_.effects.traits(function_, id) & kComputes) != 0) &&
@@ -246,6 +249,7 @@ class InvariantCodeMotion {
   const BlockId preheader_;
   BlockId latchDominator_;
   size_t size_ = 0;
+  bool hasWritten_ = false;  // By the instructions that hoisting has passed.
   ScopeSet innerScopes_ = 0;
   std::vector<ValueId> accesses_, writes_;
   std::vector<ValueId>

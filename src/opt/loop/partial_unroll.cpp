@@ -4,12 +4,14 @@
 //     for (i = 0; i < 64; i++) f(i);    =>    for (i = 0; i < 64; i += 2) f(i), f(i + 1);
 //
 // Leftover iterations need a remainder loop, which doubles the code. So below -O3 a loop is
-// unrolled only if the factor divides its trip count, or if it is a vector loop with realigned
-// loads. There two copies let the old and the new vector alternate between two registers, with no
-// move. A profile tells which loops are worth much more code, and how long they run.
+// unrolled only if the factor divides its trip count, or the target asks for it, or it passes
+// values on from one iteration to the next, as realigned loads do. There two copies let the old and
+// the new value alternate between two registers, with no move. A profile tells which loops are
+// worth much more code, and how long they run.
 #include <algorithm>
 
 #include "analysis/cost.h"
+#include "ir/loop_model.h"
 #include "opt/passes.h"
 #include "opt/utils/each_loop.h"
 #include "opt/utils/loop_copy.h"
@@ -18,17 +20,21 @@
 namespace dagcc::ir {
 namespace {
 
-constexpr unsigned kLargestResult = 24;
-constexpr unsigned kLargestResultAtO3 = 48;
-constexpr unsigned kMostCopies = 4;
+constexpr unsigned kLargestResultAtO3 = 96, kLargestRotating = 48;
+constexpr unsigned kMostGuessedCopies = 4;
 constexpr unsigned kLargestHotResult = 160, kMostHotCopies = 8;
 // In instructions: what an iteration saves without its test, and what entering the strips takes.
 constexpr double kSavedPerIteration = 2, kCostOfEntering = 10;
 
 struct Body {
   unsigned cost = 0;
-  bool slides = false;
+  bool rotates = false;  // It hands a value from one register to another in each iteration.
 };
+
+bool isPassedOn(const Function& function, const SimpleLoop& loop, ValueId phi) {
+  const Value& next = function[function.incoming(phi, loop.latch)];
+  return next.op == Op::Phi && next.block == loop.header;
+}
 
 // None if it has a call or its like, or can be left other than through its latch.
 std::optional<Body> examine(const Function& function, const SimpleLoop& loop) {
@@ -42,7 +48,8 @@ std::optional<Body> examine(const Function& function, const SimpleLoop& loop) {
       if (op != Op::Store &&
           (is(op, kWritesMemory) || op == Op::Alloca || op == Op::IndirectBranch))
         return std::nullopt;
-      body.slides |= op == Op::Slide;
+      body.rotates |= op == Op::Slide ||
+                      (block == loop.header && op == Op::Phi && isPassedOn(function, loop, id));
     }
     body.cost += costOf(function, block);
   }
@@ -50,21 +57,25 @@ std::optional<Body> examine(const Function& function, const SimpleLoop& loop) {
 }
 
 unsigned copiesByGuess(const Unit& unit, const Body& body, std::optional<uint64_t> tripCount) {
+  const LoopModel& model = *unit.module.target.loopModel;
   const bool isEager = unit.level() == OptLevel::O3;
-  for (unsigned copies = kMostCopies; copies > 1; copies /= 2) {
+  const unsigned largest = isEager ? kLargestResultAtO3 : model.largestUnrolled;
+  // With an unknown trip count, more copies would leave too much to the remainder.
+  for (unsigned copies = tripCount ? model.mostCopies : kMostGuessedCopies; copies > 1;
+       copies /= 2) {
     const bool leavesNone = tripCount && *tripCount % copies == 0;
     const bool isLongEnough = tripCount.value_or(UINT64_MAX) >= 2 * copies;
-    if (body.cost * copies <= (isEager ? kLargestResultAtO3 : kLargestResult) && isLongEnough &&
-        (leavesNone || isEager))
+    if (body.cost * copies <= largest && isLongEnough &&
+        (leavesNone || isEager || model.unrollsWithRemainder))
       return copies;
   }
-  return body.slides && body.cost <= kLargestResultAtO3 ? 2 : 1;
+  return body.rotates && body.cost <= kLargestRotating ? 2 : 1;
 }
 
 // Takes the factor that saves the most instructions for each entry into the loop.
 unsigned copiesByProfile(const Body& body, std::optional<uint64_t> tripCount,
                          double usualTripCount) {
-  unsigned best = body.slides ? 2 : 1;
+  unsigned best = body.rotates ? 2 : 1;
   double mostSaved = 0;
   for (unsigned copies = 2; copies <= kMostHotCopies && body.cost * copies <= kLargestHotResult;
        copies *= 2) {
@@ -121,6 +132,7 @@ void unroll(Function& function, const SimpleLoop& loop, ScalarEvolution& evoluti
 }  // namespace
 
 bool unrollPartially(Unit& unit) {
+  if (!unit.module.target.loopModel) return false;
   Function& function = unit.function;
   // By header. Unrolling outdates the analysis.
   std::unordered_map<BlockId, double> hotTripCounts;
@@ -128,7 +140,7 @@ bool unrollPartially(Unit& unit) {
     hotTripCounts[block] = unit.frequencies().tripCountInProfile(block).value_or(1);
   return changeInnermostLoops(unit, [&](const Dominators& dominators, const SimpleLoop& loop) {
     const auto hot = hotTripCounts.find(loop.header);
-    if ((loop.header != loop.latch && hot == hotTripCounts.end()) ||
+    if ((loop.header != loop.latch && hot == hotTripCounts.end() && unit.level() != OptLevel::O3) ||
         std::ranges::count(unit.remainderLoops, loop.header) != 0)
       return false;
     const std::optional<Body> body = examine(function, loop);

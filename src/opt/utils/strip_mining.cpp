@@ -5,6 +5,7 @@
 #include "ir/branch_weights.h"
 #include "ir/edit/cfg.h"
 #include "opt/utils/loop_copy.h"
+#include "support/bits.h"
 
 namespace dagcc::ir {
 
@@ -20,7 +21,7 @@ SmallVector<ValueId> liveOutValues(const Function& function, const SimpleLoop& l
 
 StripMiner::StripMiner(Function& function, const SimpleLoop& loop, ScalarEvolution& evolution,
                        const TripCount& count)
-    : build(function), setUp(function), function_(function), loop_(loop), exit_(closeExit()) {
+    : build(function), setUp(function), function_(function), loop_(loop) {
   for (const ValueId phi : function.phis(loop.header)) {
     phis_.push_back(phi);
     firsts_.push_back(function.incoming(phi, loop.preheader));
@@ -65,6 +66,7 @@ void StripMiner::require(ValueId condition) {
 void StripMiner::requireStrip(unsigned width, bool needsScalarEpilogue, ValueId peeled) {
   width_ = width;
   needsScalarEpilogue_ = needsScalarEpilogue;
+  if (!needsScalarEpilogue) exit_ = closeExit();
   firstIteration = peeled;
   ValueId least = word(width + (needsScalarEpilogue ? 1 : 0));
   if (peeled) least = build.binary(Op::Add, peeled, least);
@@ -97,7 +99,10 @@ void StripMiner::beginStrip() {
   ValueId usable =
       needsScalarEpilogue_ ? build.binary(Op::Add, tripCount, word(UINT64_MAX)) : tripCount;
   if (firstIteration) usable = build.binary(Op::Sub, usable, firstIteration);
-  const ValueId covered = build.binary(Op::And, usable, word(-uint64_t{width_}));
+  const ValueId covered =
+      isPowerOfTwo(width_)
+          ? build.binary(Op::And, usable, word(-uint64_t{width_}))
+          : build.binary(Op::Sub, usable, build.binary(Op::URem, usable, word(width_)));
   endIteration_ = firstIteration ? build.binary(Op::Add, covered, firstIteration) : covered;
   strip_ = function_.addBlock();
   setUp.moveBefore(build.jump(strip_));
@@ -126,6 +131,15 @@ void StripMiner::divideWeights(BlockId stripLatch) {
                      std::max(exits, std::min(2.0 / width_, kMostLikelyExit)));
 }
 
+void StripMiner::leaveIf(ValueId condition) {
+  leave_ = function_.addBlock();
+  const BlockId next = function_.addBlock();
+  build.branch(condition, leave_, next);
+  constexpr uint32_t kWeights[] = {1, 15};
+  function_.setWeights(build.block(), kWeights);
+  build.moveToEnd(next);
+}
+
 void StripMiner::endStrip() {
   build.loc = setUp.loc;
   const ValueId fewer = build.binary(Op::Add, left_, word(-uint64_t{width_}));
@@ -133,6 +147,12 @@ void StripMiner::endStrip() {
   const BlockId after = function_.addBlock();
   build.branch(build.compare(Predicate::Ne, fewer, word(0)), strip_, after);
   divideWeights(build.block());
+  if (leave_) {
+    build.moveToEnd(leave_);
+    const ValueId ends[] = {endIteration_, build.binary(Op::Sub, endIteration_, left_)};
+    build.jump(after);
+    endIteration_ = build.phi(after, function_[left_].type, ends);
+  }
   build.moveToEnd(after);
 }
 

@@ -21,7 +21,7 @@ SmallVector<ValueId> liveOutValues(const Function& function, const SimpleLoop& l
 
 class StripMiner {
  public:
-  // The latch must be the loop's only exiting block.
+  // Without a scalar epilogue, the latch must be the loop's only exiting block.
   StripMiner(Function& function, const SimpleLoop& loop, ScalarEvolution& evolution,
              const TripCount& count);
 
@@ -36,6 +36,9 @@ class StripMiner {
   // strip.
   ValueId carry(ValueId first);
   void setNext(ValueId phi, ValueId next) { function_.setOperand(phi, 1, next); }
+  // Has the scalar epilogue redo the strip, which has had no effect yet, and all that follows it.
+  // Only the values that `finish` can compute from `buildLastIteration` may then be carried.
+  void leaveIf(ValueId condition);
   void endStrip();
   ValueId buildLastIteration() { return build.binary(Op::Add, endIteration_, word(UINT64_MAX)); }
   // `inLastIteration` gives what a value of the original loop was in the last iteration of the last
@@ -55,7 +58,7 @@ class StripMiner {
 
   Function& function_;
   const SimpleLoop& loop_;
-  BlockId exit_, fallback_, strip_;
+  BlockId exit_, fallback_, strip_, leave_;
   SmallVector<ValueId> phis_, firsts_, starts_;
   ValueId left_;
   ValueId endIteration_;  // The trip count that are done when the strips end.

@@ -71,7 +71,7 @@ bool alwaysReaches(const Candidate& loop, BlockId from, std::span<const BlockId>
     if (std::ranges::count(blocks, reached[i]) != 0) continue;
     if (reached[i] == loop.loop.latch) return false;
     for (const BlockId succ : loop.function[reached[i]].succs) {
-      if (!reached.contains(succ)) reached.push_back(succ);
+      if (loop.loop.contains(succ) && !reached.contains(succ)) reached.push_back(succ);
     }
   }
   return true;
@@ -82,7 +82,7 @@ bool canReach(const Candidate& loop, BlockId from, BlockId to) {
   for (size_t i = 0; i < reached.size(); ++i) {
     if (reached[i] == loop.loop.latch) continue;
     for (const BlockId succ : loop.function[reached[i]].succs) {
-      if (!reached.contains(succ)) reached.push_back(succ);
+      if (loop.loop.contains(succ) && !reached.contains(succ)) reached.push_back(succ);
     }
   }
   return reached.contains(to);
@@ -125,7 +125,7 @@ void findAccesses(Candidate& loop) {
       members.push_back(other);
       blocks.push_back(loop.accesses[other].block);
     }
-    const bool isAlwaysMade = alwaysReaches(loop, loop.loop.header, blocks);
+    const bool isAlwaysMade = !loop.hasEarlyExit && alwaysReaches(loop, loop.loop.header, blocks);
     // A loop-invariant address needs no test here: it gets an overlap check against all other
     // accesses.
     const bool isVariable = loop.accesses[id].isInvariant() || isUndisturbed(loop, members);

@@ -13,6 +13,7 @@ namespace {
 
 constexpr uint64_t kUsualTripCount = 128;
 constexpr double kLoopOverhead = 2, kEntryCost = 6, kCheckCost = 3, kSpillCost = 3;
+constexpr double kCostOfChoosingLane = 6;  // For each lane and variable of a LastAssignment.
 
 // A strip must cost at most this fraction of the iterations that it replaces. Unrolling alone would
 // give a smaller gain.
@@ -80,6 +81,13 @@ class StripCoster {
       if (!node.isLive) continue;
       if (node.asVector) cost += asVector(node);
       if (node.asScalars) cost += asScalars(node);
+    }
+    if (plan_.exitMask) cost += costOfTesting(plan_.exitMask, plan_.nodes[plan_.exitMask]);
+    for (const LastAssignment& assignment : plan_.lastAssignments) {
+      const Node& phi = plan_.nodes[assignment.phis[0]];
+      if (plan_.lanes > kMostMaskedLanes)
+        plan_.refuse("it has too many lanes to choose from", phi.source);
+      cost += 2 * registers({false, 32, plan_.lanes}, phi) + vectorOf(assignment.condition, 32);
     }
     return cost + spillCost();
   }
@@ -165,21 +173,26 @@ class StripCoster {
 
   double accessCost(const Node& node, unsigned count) const {
     const MemoryAccess& access = loop_.accesses[node.access];
-    double cost = access.step() < 0 ? 3 : 1;
+    double cost = access.step() < 0 && !plan_.isInMemoryOrder ? 3 : 1;
     if (model_.needsAlignment && node.mode == AccessMode::Misaligned)
       cost += node.kind == Kind::Store ? kSplitStoreCost : kSplitLoadCost;
     if (node.mode == AccessMode::Realigned) ++cost;
     return cost * count + advanceCost(loop_, access, plan_.lanes);
   }
 
-  // The mask goes to a core register. About a third of the strips then store lane by lane.
-  double maskCost(const Node& store) {
-    if (!store.mask) return 0;
+  // The mask goes to a core register.
+  double costOfTesting(NodeId mask, const Node& user) {
     if (plan_.lanes > kMostMaskedLanes ||
         registersFor(target_, {false, 64 / plan_.lanes, plan_.lanes}) == 0)
-      plan_.refuse("a store is conditional, and the target cannot mask it",
-                   loop_.instructionOf(store));
-    return vectorOf(store.mask, 64 / plan_.lanes) + model_.extractCost[0] + 3 + lanes_;
+      plan_.refuse(user.kind == Kind::Store ? "a store is conditional, and the target cannot mask it"
+                                            : "the target cannot test its early exit in all lanes",
+                   loop_.instructionOf(user));
+    return vectorOf(mask, 64 / plan_.lanes) + model_.extractCost[0] + 3;
+  }
+
+  // About a third of the strips store lane by lane.
+  double maskCost(const Node& store) {
+    return store.mask ? costOfTesting(store.mask, store) + lanes_ : 0;
   }
 
   double computeCost(const Node& node, unsigned count) {
@@ -288,7 +301,9 @@ double relativeCost(const Candidate& loop, Plan& plan) {
   double once = kEntryCost + kCheckCost * plan.checks.size();
   bool hasVectorWork = false;
   for (const Node& node : plan.nodes) {
-    if (node.kind == Kind::Reduction) once += 2 * floorLog2(plan.lanes) + loop.model.extractCost[0];
+    if (node.kind == Kind::Reduction)
+      once += node.reductionKind == Op::Phi ? kCostOfChoosingLane * plan.lanes
+                                            : 2 * floorLog2(plan.lanes) + loop.model.extractCost[0];
     hasVectorWork |=
         node.asVector && node.kind != Kind::Invariant && !node.isPhi() && node.kind != Kind::Load;
   }
@@ -302,7 +317,9 @@ double relativeCost(const Candidate& loop, Plan& plan) {
                   culprit);
     plan.refuse("moving its data into and out of vectors would cost more than they save");
   }
-  const auto known = loop.count.asConstant();
+  std::optional<uint64_t> known = loop.count.asConstant();
+  // A search is taken to end a quarter of the way through.
+  if (plan.exitMask) known = std::max<uint64_t>(known.value_or(kUsualTripCount) / 4, 1);
   const std::optional<double> seen = loop.frequencies.tripCountInProfile(loop.loop.header);
   const uint64_t tripCount =
       known.value_or(seen ? std::lround(*seen) : kUsualTripCount + plan.lanes / 2);
@@ -311,7 +328,7 @@ double relativeCost(const Candidate& loop, Plan& plan) {
     return 1;
   }
   const uint64_t peeled = plan.alignedByPeeling ? plan.lanes / 2 : 0;
-  const uint64_t strips = (tripCount - peeled - (plan.needsScalarEpilogue ? 1 : 0)) / plan.lanes;
+  const uint64_t strips = (tripCount - peeled - (plan.needsScalarEpilogue || plan.exitMask ? 1 : 0)) / plan.lanes;
   const auto costOfIterations = [&](uint64_t count) { return count * (iteration + kLoopOverhead); };
   return (once + strips * (strip + kLoopOverhead) +
           costOfIterations(tripCount - strips * plan.lanes)) /

@@ -74,6 +74,7 @@ class Scheduler {
       if (!node.isLive) continue;
       dependsOn_[id].append(node.operands);
       if (node.mask) dependsOn_[id].push_back(node.mask);
+      if (node.kind == Kind::Store && plan_.exitMask) dependsOn_[id].push_back(plan_.exitMask);
       if (node.kind == Kind::Recurrence) dependsOn_[id].push_back(node.next);
       if (node.kind == Kind::Induction && loop_.isFloat(node))
         dependsOn_[id].push_back(nodes_[node.next].operands[1]);
@@ -250,6 +251,7 @@ class Scheduler {
              accessOf(id).instruction};
     }
     if (plan_.obstacle.reason.empty()) plan_.obstacle = why;
+    if (plan_.exitMask) plan_.refuse(why.reason, why.culprit);
   }
 
   static constexpr int64_t kNearby = 256;  // Windows this close are checked as one.

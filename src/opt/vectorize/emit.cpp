@@ -38,7 +38,13 @@ void Emitter::run() {
     for (unsigned lane = 0; nodes_[step[0]].asScalars && lane < lanes_; ++lane) {
       for (const NodeId id : step) emitScalar(id, lane);
     }
+    if (step.contains(plan_.exitMask))
+      strips_.leaveIf(
+          build_.compare(Predicate::Ne, packMask(plan_.exitMask), build_.constant(kI64, 0)));
   }
+  SmallVector<ValueId> assignedAt;
+  for (const LastAssignment& each : plan_.lastAssignments)
+    assignedAt.push_back(noteIterations(each));
   for (const NodeId id : nodes_.ids()) closePhi(id);
   for (const auto& [phi, step] : advances_) {
     const Op add = function_.typeOf(phi).isPointer()                      ? Op::PtrAdd
@@ -49,9 +55,11 @@ void Emitter::run() {
   strips_.endStrip();
 
   for (const Node& node : nodes_) {
-    if (node.kind == Kind::Reduction)
+    if (node.kind == Kind::Reduction && node.reductionKind != Op::Phi)
       forms_[node.next].joined = reduceLanes(node, vectorOf(node.next));
   }
+  for (size_t i = 0; i < assignedAt.size(); ++i)
+    chooseLane(plan_.lastAssignments[i], assignedAt[i]);
   for (const Node& node : nodes_) {
     if (node.isPhi() && node.access)
       build_.store(inLastIteration(node.next), fixedAddress(build_, node), scalarAccessOf(node));
@@ -66,7 +74,7 @@ void Emitter::run() {
 }
 
 void Emitter::emitChecks() {
-  strips_.requireStrip(lanes_, plan_.needsScalarEpilogue, peeledIterations());
+  strips_.requireStrip(lanes_, plan_.needsScalarEpilogue || plan_.exitMask, peeledIterations());
   const ValueId lastIteration = build_.binary(Op::Add, strips_.tripCount, word(-1));
   for (const RuntimeCheck& check : plan_.checks) strips_.require(buildCheck(check, lastIteration));
 }

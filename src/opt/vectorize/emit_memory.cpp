@@ -44,7 +44,8 @@ ValueId Emitter::vectorAddress(NodeId id) {
 }
 
 ValueId Emitter::inMemoryOrder(NodeId id, ValueId vector) {
-  return accessOf(id).step() < 0 ? shuffle(vector, {}, lanes_, lanes_ - 1, -1U) : vector;
+  const bool isReversed = accessOf(id).step() < 0 && !plan_.isInMemoryOrder;
+  return isReversed ? shuffle(vector, {}, lanes_, lanes_ - 1, -1U) : vector;
 }
 
 ValueId Emitter::loadVector(NodeId id) {
@@ -129,15 +130,19 @@ void Emitter::storeLane(NodeId id, unsigned lane, ValueId condition) {
   build_.moveToEnd(after);
 }
 
+// The mask as one 64-bit integer.
+ValueId Emitter::packMask(NodeId mask) {
+  const TypeId packed = types_.vector(types_.integer(64 / lanes_), lanes_);
+  return build_.cast(Op::Bitcast, build_.cast(Op::SExt, vectorOf(mask), packed), kI64);
+}
+
 // A masked store. The target has none, and storing the old lanes back would introduce a data race.
 // So the mask is packed into an integer and tested: no lane, the whole vector, or each lane by
 // itself.
 void Emitter::storeMasked(NodeId id) {
   const Node& node = nodes_[id];
   const unsigned laneBits = 64 / lanes_;
-  const TypeId packed = types_.vector(types_.integer(laneBits), lanes_);
-  const ValueId lanes = build_.cast(Op::SExt, vectorOf(node.mask), packed);
-  const ValueId bits = build_.cast(Op::Bitcast, lanes, kI64);
+  const ValueId bits = packMask(node.mask);
   const auto equals = [&](ValueId value, uint64_t wanted) {
     return build_.compare(Predicate::Eq, value, build_.constant(kI64, wanted));
   };

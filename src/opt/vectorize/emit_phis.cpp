@@ -107,4 +107,48 @@ ValueId Emitter::reduceLanes(const Node& phi, ValueId partials) {
   return build_.extractElement(partials, function_.constant(kI32, 0));
 }
 
+// For each lane, the latest iteration that made the assignment. They count from 1.
+ValueId Emitter::noteIterations(const LastAssignment& assignment) {
+  const TypeId type = types_.vector(kI32, lanes_);
+  SmallVector<ValueId, 16> numbers;
+  for (unsigned i = 1; i <= lanes_; ++i) numbers.push_back(function_.constant(kI32, i));
+  const ValueId now = strips_.carry(function_.constantVector(type, numbers));
+  advances_.emplace_back(now, function_.constant(type, lanes_));
+  const ValueId before = strips_.carry(function_.constant(type, 0));
+  const ValueId mask = vectorOf(assignment.condition);
+  const ValueId latest =
+      assignment.assignsIfTrue ? build_.select(mask, now, before) : build_.select(mask, before, now);
+  strips_.setNext(before, latest);
+  return latest;
+}
+
+void Emitter::chooseLane(const LastAssignment& assignment, ValueId assignedAt) {
+  const auto laneOf = [&](ValueId vector, unsigned lane) {
+    return build_.extractElement(vector, function_.constant(kI32, lane));
+  };
+  const auto best = [&](NodeId phi) -> ValueId& { return forms_[nodes_[phi].next].joined; };
+  const auto partial = [&](NodeId phi, unsigned lane) {
+    return laneOf(vectorOf(nodes_[phi].next), lane);
+  };
+  // A strict test keeps the first of equal extremes.
+  const bool keepsFirst = assignment.extreme && !has(assignment.replacesIf, kIfEqual);
+  const Predicate isBetter =
+      keepsFirst ? assignment.replacesIf : toggled(assignment.replacesIf, kIfEqual);
+  ValueId bestAt = laneOf(assignedAt, 0);
+  for (const NodeId phi : assignment.phis) best(phi) = partial(phi, 0);
+  for (unsigned lane = 1; lane < lanes_; ++lane) {
+    const ValueId at = laneOf(assignedAt, lane);
+    ValueId wins = build_.compare(keepsFirst ? Predicate::ULt : Predicate::UGt, at, bestAt);
+    if (const NodeId extreme = assignment.extreme) {
+      const ValueId own = partial(extreme, lane);
+      const ValueId isNoWorse = build_.compare(negated(isBetter), best(extreme), own);
+      wins = build_.binary(Op::Or, build_.compare(isBetter, own, best(extreme)),
+                           build_.binary(Op::And, isNoWorse, wins));
+    }
+    bestAt = build_.select(wins, at, bestAt);
+    for (const NodeId phi : assignment.phis)
+      best(phi) = build_.select(wins, partial(phi, lane), best(phi));
+  }
+}
+
 }  // namespace dagcc::ir::vectorize

@@ -53,6 +53,8 @@ class Emitter {
   ValueId recurrenceScalar(NodeId id, unsigned lane);
   void closePhi(NodeId id);
   ValueId reduceLanes(const Node& phi, ValueId partials);
+  ValueId noteIterations(const LastAssignment& assignment);
+  void chooseLane(const LastAssignment& assignment, ValueId assignedAt);
 
   // emit_memory.cpp
   const MemoryAccess& accessOf(NodeId id) const { return loop_.accesses[nodes_[id].access]; }
@@ -69,6 +71,7 @@ class Emitter {
   void storeInterleaved(const InterleaveGroup& group);
   void storeVector(NodeId id);
   void storeLane(NodeId id, unsigned lane, ValueId condition);
+  ValueId packMask(NodeId mask);
   void storeMasked(NodeId id);
 
   const Candidate& loop_;

@@ -4,9 +4,30 @@
 // Stores and reductions need vectors; addresses and serial steps need scalars. Each need propagates
 // to the operands. A node that is needed in both forms is a vector whose lanes are extracted,
 // unless computing it twice is as cheap.
+#include <algorithm>
+
 #include "opt/vectorize/plan.h"
 
 namespace dagcc::ir::vectorize {
+namespace {
+
+bool canStayInMemoryOrder(const Candidate& loop, const Plan& plan) {
+  const auto isOrderless = [&](const Node& node) {
+    if (!node.isLive || node.kind == Kind::Invariant) return true;
+    if (node.asScalars || node.mask || node.leader) return false;
+    if (node.isAccess()) return loop.accesses[node.access].step() < 0;
+    return node.kind == Kind::Compute || node.kind == Kind::Reduction;
+  };
+  const auto isReduced = [&](NodeId result) {
+    return std::ranges::any_of(plan.nodes, [&](const Node& node) {
+      return node.kind == Kind::Reduction && node.next == result;
+    });
+  };
+  return plan.lastAssignments.empty() && std::ranges::all_of(plan.nodes, isOrderless) &&
+         std::ranges::all_of(loop.results, isReduced);
+}
+
+}  // namespace
 
 void chooseForms(const Candidate& loop, Plan& plan) {
   IdVector<NodeId, bool> wantsVector(plan.nodes.size());
@@ -16,6 +37,7 @@ void chooseForms(const Candidate& loop, Plan& plan) {
     (asVector && !isPointer ? wantsVector : wantsScalars)[id] = true;
   };
   for (const NodeId id : loop.results) want(id, true);
+  if (plan.exitMask) want(plan.exitMask, true);
 
   const auto decide = [&](NodeId id) {
     Node& node = plan.nodes[id];
@@ -45,6 +67,7 @@ void chooseForms(const Candidate& loop, Plan& plan) {
       }
     }
   }
+  plan.isInMemoryOrder = canStayInMemoryOrder(loop, plan);
 }
 
 }  // namespace dagcc::ir::vectorize

@@ -8,88 +8,48 @@
 // direction vector (<, >): forwards in one loop and backwards in the other.
 #include <algorithm>
 
-#include "analysis/control/loop_form.h"
-#include "analysis/induction/trip_count.h"
-#include "analysis/memory/aliasing.h"
-#include "ir/edit/cfg.h"
 #include "opt/passes.h"
 #include "opt/utils/induction_variables.h"
-#include "opt/utils/strip_mining.h"
+#include "opt/vectorize/loop_nest.h"
 #include "opt/vectorize/target_costs.h"
 
 namespace dagcc::ir {
 namespace {
 
-constexpr size_t kMostAccesses = 32;
 constexpr uint64_t kLeastTripCount = 8;
 
-// An access at `start + outerStep * outer iteration + innerStep * inner iteration`.
-struct NestAccess {
-  Location location;
-  bool isStore;
-  Linear start, outerStep, innerStep;
-};
-
-class Nest {
+class Interchanger {
  public:
-  Nest(Unit& unit, const Dominators& dominators, const SimpleLoop& outer, const SimpleLoop& inner)
+  Interchanger(Unit& unit, const Dominators& dominators, LoopNest& nest)
       : unit_(unit),
         function_(unit.function),
         aliasing_(unit.aliasing()),
         dominators_(dominators),
-        outer_(outer),
-        inner_(inner),
-        outerEvolution_(function_, outer),
-        innerEvolution_(function_, inner) {}
+        nest_(nest),
+        outer_(nest.outer),
+        inner_(nest.inner) {}
 
   bool run() {
-    if (!isPerfect()) return false;
-    const auto outerCount = computeTripCount(function_, dominators_, outer_, outerEvolution_);
-    const auto innerCount = computeTripCount(function_, dominators_, inner_, innerEvolution_);
-    if (!outerCount || !innerCount || !isRectangular(*innerCount) ||
-        outerCount->asConstant().value_or(kLeastTripCount) < kLeastTripCount ||
-        !findNestAccesses() || !isProfitable())
+    if (nest_.outerCount->asConstant().value_or(kLeastTripCount) < kLeastTripCount ||
+        !isPerfect() || !findNestAccesses() || !isProfitable())
       return false;
     const ValueId bottom = function_.terminator(outer_.latch);
-    if (!isLegal(*outerCount)) {
+    if (!isLegal(*nest_.outerCount)) {
       unit_.missed(bottom,
                    "did not exchange this loop with the one inside it: "
                    "a dependence may prevent loop interchange");
       return false;
     }
     unit_.remark(bottom, "exchanged this loop with the one inside it");
-    exchange(*outerCount, *innerCount);
+    exchange(*nest_.outerCount, *nest_.innerCount);
     return true;
   }
 
  private:
-  bool isFixed(ValueId id) const { return !outer_.contains(function_[id].block); }
-  bool isFixed(const Linear& sum) const {
-    return std::ranges::all_of(sum.terms, [&](const Term& term) {
-      return isFixed(term.atom.value) && (!term.other.value || isFixed(term.other.value));
-    });
-  }
-  bool isRectangular(const TripCount& count) const {
-    return isFixed(count.distance) &&
-           (!count.test || (isFixed(count.test->first) && isFixed(count.test->bound)));
-  }
-
-  bool hasOnlyInductionVariables(const SimpleLoop& loop) const {
-    for (const ValueId phi : function_.phis(loop.header)) {
-      const ValueId next = function_.incoming(phi, loop.latch);
-      const Op op = function_[next].op;
-      if ((op != Op::Add && op != Op::PtrAdd) || function_.operand(next, 0) != phi ||
-          !isFixed(function_.operand(next, 1)) || !isFixed(function_.incoming(phi, loop.preheader)))
-        return false;
-    }
-    return liveOutValues(function_, loop).empty();
-  }
-
   // In a perfect nest, the outer loop holds only the inner loop, arithmetic, and an invariant
   // guard.
   bool isPerfect() {
-    if (inner_.header != inner_.latch || !hasOnlyInductionVariables(outer_) ||
-        !hasOnlyInductionVariables(inner_))
+    if (!nest_.hasOnlyInductionVariables(outer_) || !nest_.hasOnlyInductionVariables(inner_))
       return false;
     for (const BlockId block : outer_.blocks()) {
       const ValueId last = function_.terminator(block);
@@ -109,43 +69,21 @@ class Nest {
         return false;
       guard_ = last;
       const ValueId test = function_.operand(last, 0);
-      const auto fixed = [&](ValueId id) { return isFixed(id); };
-      if (!isFixed(test) &&
+      const auto fixed = [&](ValueId id) { return nest_.isFixed(id); };
+      if (!nest_.isFixed(test) &&
           (function_[test].op != Op::ICmp || !std::ranges::all_of(function_.operands(test), fixed)))
         return false;
     }
     return true;
   }
 
-  // An address's start, with each atom described in terms of the outer loop.
-  std::optional<AddRec> inOuterLoop(const Linear& start) {
-    AddRec total{Linear::of(start.bits, start.constant), {start.bits}};
-    const auto describe = [&](Atom atom) {
-      return outerEvolution_.extended(atom.value, start.bits, atom.extension);
-    };
-    for (const Term& term : start.terms) {
-      auto part = describe(term.atom);
-      if (part && term.other.value) {
-        const auto other = describe(term.other);
-        part = other ? product(*part, *other) : std::nullopt;
-      }
-      if (!part) return std::nullopt;
-      total = {total.start + part->start * term.factor, total.step + part->step * term.factor};
-    }
-    return total;
-  }
-
   bool findNestAccesses() {
     for (const ValueId id : function_.instructions(inner_.header)) {
       const Op op = function_[id].op;
       if (op == Op::Phi || is(op, kTerminator) || isSpeculatable(function_, id)) continue;
-      if ((op != Op::Load && op != Op::Store) || function_[id].has(kVolatile)) return false;
-      const auto innerStep = innerEvolution_.of(function_.operands(id).back());
-      const auto outerStep =
-          innerStep && isFixed(innerStep->step) ? inOuterLoop(innerStep->start) : std::nullopt;
-      if (!outerStep || accesses_.size() == kMostAccesses) return false;
-      accesses_.push_back({accessedBy(function_, id), op == Op::Store, outerStep->start,
-                           outerStep->step, innerStep->step});
+      const std::optional<NestAccess> access = nest_.describe(id);
+      if (!access || accesses_.size() == LoopNest::kMostAccesses) return false;
+      accesses_.push_back(*access);
     }
     return true;
   }
@@ -163,20 +101,16 @@ class Nest {
           (type.isVector() || type.isPointer() || vectorize::registersFor(target, shape) == 0))
         return false;
       if (vectorize::changesResult(*target.loopModel, op, function_[id].flags) ||
-          (is(op, kBinary) && !innerEvolution_.of(id) &&
+          (is(op, kBinary) && !nest_.innerEvolution.of(id) &&
            !vectorize::vectorCostOf(target, op, shape)))
         return false;
     }
-    const auto suits = [](const NestAccess& access, const Linear& step) {
-      return step.asConstant() == static_cast<int64_t>(access.location.size) ||
-             (step.isZero() && !access.isStore);
+    const auto suitsOuterLoop = [](const NestAccess& access) {
+      return access.isContiguous(access.outerStep) ||
+             (access.outerStep.isZero() && !access.isStore);
     };
-    const auto isStrided = [&](const NestAccess& access) {
-      return !access.innerStep.isZero() && !suits(access, access.innerStep);
-    };
-    return std::ranges::all_of(accesses_,
-                               [&](const NestAccess& w) { return suits(w, w.outerStep); }) &&
-           std::ranges::any_of(accesses_, isStrided);
+    return std::ranges::all_of(accesses_, suitsOuterLoop) &&
+           std::ranges::any_of(accesses_, &NestAccess::isStridedInInnerLoop);
   }
 
   // Whether the outer loop stays within one row, so that the access touches each element only once.
@@ -190,9 +124,10 @@ class Nest {
     const Linear& span = count.distance;
     const Term& length = access.innerStep.terms[0];
     return !count.test && count.stride == 1 && span.terms.size() == 1 && span.constant < 0 &&
-           span.constant > -static_cast<int64_t>(kMostAccesses) && span.terms[0].factor == 1 &&
-           !span.terms[0].other.value && access.innerStep.terms.size() == 1 &&
-           access.innerStep.constant == 0 && !length.other.value && length.factor == size &&
+           span.constant > -static_cast<int64_t>(LoopNest::kMostAccesses) &&
+           span.terms[0].factor == 1 && !span.terms[0].other.value &&
+           access.innerStep.terms.size() == 1 && access.innerStep.constant == 0 &&
+           !length.other.value && length.factor == size &&
            length.atom.value == span.terms[0].atom.value;
   }
 
@@ -238,12 +173,12 @@ class Nest {
 
   void exchange(const TripCount& outerCount, const TripCount& innerCount) {
     Builder build(function_, function_.terminator(outer_.preheader));
-    const ValueId outerTripCount = buildTripCount(build, outerEvolution_, outerCount);
-    ValueId innerTripCount = buildTripCount(build, innerEvolution_, innerCount);
+    const ValueId outerTripCount = buildTripCount(build, nest_.outerEvolution, outerCount);
+    ValueId innerTripCount = buildTripCount(build, nest_.innerEvolution, innerCount);
     if (guard_) {
       // If the inner loop is never entered, its count means nothing.
       const ValueId test = function_.operand(guard_, 0);
-      if (!isFixed(test)) function_.placeBefore(test, function_.terminator(outer_.preheader));
+      if (!nest_.isFixed(test)) function_.placeBefore(test, function_.terminator(outer_.preheader));
       const ValueId one = build.constant(function_[innerTripCount].type, 1);
       const bool entersIfTrue = function_[function_[guard_].block].succs[0] == inner_.preheader;
       innerTripCount = entersIfTrue ? build.select(test, innerTripCount, one)
@@ -279,9 +214,9 @@ class Nest {
   Function& function_;
   AliasAnalysis& aliasing_;
   const Dominators& dominators_;
+  LoopNest& nest_;
   const SimpleLoop& outer_;
   const SimpleLoop& inner_;
-  ScalarEvolution outerEvolution_, innerEvolution_;
   ValueId guard_;
   std::vector<NestAccess> accesses_;
 };
@@ -289,23 +224,10 @@ class Nest {
 }  // namespace
 
 bool interchangeLoops(Unit& unit) {
-  const TargetInfo& target = unit.module.target;
-  Function& function = unit.function;
-  const auto isInner = [&](LoopId id) { return static_cast<bool>(unit.loops()[id].parent); };
-  bool hasNest = false;
-  for (const LoopId id : unit.loops().ids()) hasNest |= isInner(id);
-  if (!hasNest || target.vectorShapes.empty() || !target.loopModel) return false;
-
-  bool changed = addPreheaders(function, unit.loops());
-  const Dominators& dominators = unit.dominators();
-  const Loops& loops = unit.loops();
-  for (const LoopId id : loops.ids()) {
-    if (!loops[id].isInnermost || !isInner(id)) continue;
-    const auto inner = asSimpleLoop(function, loops, id);
-    const auto outer = asSimpleLoop(function, loops, loops[id].parent);
-    if (inner && outer) changed |= Nest(unit, dominators, *outer, *inner).run();
-  }
-  return changed;
+  if (unit.module.target.vectorShapes.empty()) return false;
+  return changeLoopNests(unit, [&](const Dominators& dominators, LoopNest& nest) {
+    return Interchanger(unit, dominators, nest).run();
+  });
 }
 
 }  // namespace dagcc::ir

@@ -35,6 +35,7 @@ class NodeBuilder {
       for (const ValueId id : function_.instructions(block)) {
         if (!is(function_[id].op, kTerminator)) loop_.nodeOf[id] = translate(id);
       }
+      if (block != loop_.loop.latch) addEarlyExit(block);
     }
     for (const ValueId phi : function_.phis(loop_.loop.header)) {
       const ValueId next = function_.incoming(phi, loop_.loop.latch);
@@ -42,7 +43,12 @@ class NodeBuilder {
       nodes_[loop_.nodeOf[phi]].next = node;
       addResult(next);
     }
-    for (const ValueId id : liveOutValues(function_, loop_.loop)) addResult(id);
+    if (plan_.exitMask && std::ranges::count(nodes_, Kind::Recurrence, &Node::kind) != 0)
+      plan_.refuse("it has an early exit, and carries a value from one iteration to the next");
+    // With an early exit, the scalar loop always has the last iteration.
+    for (const ValueId id : liveOutValues(function_, loop_.loop)) {
+      if (!plan_.exitMask) addResult(id);
+    }
     markLive();
     for (const Node& node : nodes_) {
       if (node.isLive && node.access && node.kind != Kind::Store)
@@ -105,7 +111,10 @@ class NodeBuilder {
   NodeId maskOfEdge(BlockId from, BlockId to, BlockId top) {
     const NodeId outer = maskOf(from, top);
     const auto& succs = function_[from].succs;
-    if (succs.size() == 1 || succs[0] == succs[1]) return outer;
+    // In a strip that goes on, no lane has taken an early exit.
+    if (succs.size() == 1 || succs[0] == succs[1] ||
+        !loop_.loop.contains(succs[succs[0] == to ? 1 : 0]))
+      return outer;
     const NodeId condition = nodeFor(function_.operand(function_.terminator(from), 0));
     const NodeId own = succs[0] == to ? condition : negation(condition);
     return outer ? logic(Op::And, outer, own) : own;
@@ -126,6 +135,14 @@ class NodeBuilder {
   }
   NodeId maskOf(BlockId block) { return maskOf(block, loop_.loop.header); }
 
+  void addEarlyExit(BlockId block) {
+    for (const BlockId succ : function_[block].succs) {
+      if (loop_.loop.contains(succ)) continue;
+      const NodeId leaves = maskOfEdge(block, succ, loop_.loop.header);
+      plan_.exitMask = plan_.exitMask ? logic(Op::Or, plan_.exitMask, leaves) : leaves;
+    }
+  }
+
   NodeId translate(ValueId id) {
     const Value value = function_[id];
     if (value.op == Op::Load || value.op == Op::Store) return access(AccessId(nextAccess_++));
@@ -138,7 +155,7 @@ class NodeBuilder {
     if (value.op == Op::Phi) return join(value.block, operands);
     if (value.op == Op::Select) return choose(operands[0], operands[1], operands[2]);
     if (value.op == Op::Freeze) return operands[0];
-    if (!isSpeculatable(function_, id) && maskOf(value.block))
+    if (!isSpeculatable(function_, id) && (loop_.hasEarlyExit || maskOf(value.block)))
       plan_.refuse("a conditional division might trap if every iteration executed it", id);
     const NodeId node = compute(value, operands);
     nodes_[node].source = id;
@@ -233,6 +250,7 @@ class NodeBuilder {
 
   void markLive() {
     SmallVector<NodeId> pending = loop_.results;
+    if (plan_.exitMask) pending.push_back(plan_.exitMask);
     for (const NodeId id : nodes_.ids()) {
       if (nodes_[id].kind == Kind::Store) pending.push_back(id);
     }

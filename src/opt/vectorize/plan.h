@@ -80,7 +80,7 @@ struct Node {
   AccessId access;
   NodeId next;  // Of a phi: its value for the next iteration.
   // Of a reduction: the operation that combines partial results. Select means a float minimum or
-  // maximum.
+  // maximum, and Phi a part of a LastAssignment.
   Op reductionKind = Op::Undef;
   Predicate keepsIf = {};
   bool isLive = false;
@@ -109,6 +109,17 @@ struct InterleaveGroup {
   NodeId leader;
 };
 
+// Variables that are assigned together under one condition, such as a maximum and its index. Each
+// lane keeps its own, with the iteration that assigned them. See last_assignments.cpp.
+struct LastAssignment {
+  NodeId condition;
+  bool assignsIfTrue = true;
+  SmallVector<NodeId> phis;
+  // The one among them, if any, that the condition tests: `new replacesIf extreme`.
+  NodeId extreme;
+  Predicate replacesIf = {};
+};
+
 // What is known of the loop whatever the vectorization factor.
 struct Candidate {
   Unit& unit;
@@ -120,6 +131,7 @@ struct Candidate {
   AliasAnalysis& aliasing;
   ScalarEvolution& evolution;
   TripCount count;
+  bool hasEarlyExit = false;
   IdVector<AccessId, MemoryAccess> accesses;
   std::unordered_map<ValueId, NodeId> nodeOf;
   SmallVector<NodeId> results;  // The live-out values that have no closed form.
@@ -134,6 +146,10 @@ struct Candidate {
 struct Plan {
   IdVector<NodeId, Node> nodes;  // In the order of one iteration.
   std::vector<RuntimeCheck> checks;
+  std::vector<LastAssignment> lastAssignments;
+  // The lanes that take an early exit. If there are any, the scalar loop redoes the strip, so
+  // nothing may be stored before this is known.
+  NodeId exitMask;
   unsigned lanes = 0;
   std::vector<InterleaveGroup> groups;
   // The schedule of a strip. A step with several nodes is a dependence cycle, which runs as scalar
@@ -142,6 +158,8 @@ struct Plan {
   Refusal obstacle;                  // The cause of the first dependence cycle.
   bool needsScalarEpilogue = false;  // A strip reads past the data of its last iteration.
   NodeId alignedByPeeling;
+  // All accesses go downwards, and the order of the lanes is of no account, so none is reversed.
+  bool isInMemoryOrder = false;
   unsigned overlapChecks = 0;
   std::optional<Refusal> refusal;
 
@@ -176,6 +194,7 @@ void requireAssumptions(const Candidate& loop, Plan& plan, const Assumptions& as
 // The steps, in order, each in a file of its own.
 void buildNodes(Candidate& loop, Plan& plan);
 void classifyPhis(const Candidate& loop, Plan& plan);
+void findLastAssignments(const Candidate& loop, Plan& plan);
 void chooseWidths(const Candidate& loop, Plan& plan);
 void schedule(const Candidate& loop, Plan& plan);
 void chooseForms(const Candidate& loop, Plan& plan);

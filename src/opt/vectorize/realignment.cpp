@@ -81,7 +81,9 @@ class StreamAligner {
   }
 
   void choosePeeling(std::span<const NodeId> streams) {
-    if (loop_.count.asConstant().value_or(UINT64_MAX) < kFewestStripsToPeel * plan_.lanes) return;
+    if (plan_.exitMask ||
+        loop_.count.asConstant().value_or(UINT64_MAX) < kFewestStripsToPeel * plan_.lanes)
+      return;
     const auto isStore = [&](NodeId id) { return plan_.nodes[id].kind == Kind::Store; };
     if (std::ranges::any_of(streams, [&](NodeId id) { return isStore(id) && isAligned(id); }))
       return;

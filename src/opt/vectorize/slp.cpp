@@ -172,9 +172,12 @@ class SlpVectorizer {
     const auto isConstant = [&](ValueId id) { return function_[id].op == Op::Constant; };
     const int inserts = lanes_ * target_.loopModel->insertCost[shapeOf(type).isFloat ? 1 : 0];
     const bool isSplat = std::ranges::count(lanes, lanes[0]) == lanes_;
+    // Each different constant would have taken an instruction to make.
+    const auto isFirst = [&](const ValueId& id) { return &*std::ranges::find(lanes, id) == &id; };
+    const auto distinct = static_cast<int>(std::ranges::count_if(lanes, isFirst));
     const int price = !std::ranges::all_of(lanes, isConstant) ? (isSplat ? kSplatCost : inserts)
                       : isSplat                               ? 1
-                                                              : kConstantPoolCost;
+                                                              : kConstantPoolCost - distinct;
     return {Bundle::Gathered, lanes, type, {}, -price};
   }
 

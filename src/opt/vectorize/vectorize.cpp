@@ -52,14 +52,24 @@ std::optional<Refusal> checkShape(const Function& function, const Dominators& do
       accesses += is(function[id].op, kReadsMemory | kWritesMemory) ? 1 : 0;
     }
     for (const BlockId succ : function[block].succs) {
-      if (block == loop.latch && (succ == loop.header || !loop.contains(succ))) continue;
-      if (!loop.contains(succ)) return Refusal{"it has an early exit", function.terminator(block)};
-      if (dominators.isBackEdge(block, succ)) return Refusal{"it holds irreducible control flow"};
+      if (block == loop.latch && succ == loop.header) continue;
+      if (loop.contains(succ) && dominators.isBackEdge(block, succ))
+        return Refusal{"it holds irreducible control flow"};
     }
   }
   if (size > kMostInstructions || accesses > kMostAccesses || loop.blocks().size() > kMostBlocks)
     return Refusal{"it is too large"};
   return std::nullopt;
+}
+
+// A branch that leaves the loop other than at its latch, if there is one.
+ValueId findEarlyExit(const Function& function, const SimpleLoop& loop) {
+  for (const BlockId block : loop.blocks()) {
+    const auto stays = [&](BlockId succ) { return loop.contains(succ); };
+    if (block != loop.latch && !std::ranges::all_of(function[block].succs, stays))
+      return function.terminator(block);
+  }
+  return {};
 }
 
 // Symbolic strides, such as `inc` in `a[i * inc]`. Callers mostly pass 1, so the loop is versioned
@@ -124,6 +134,7 @@ std::string describe(const Plan& plan, const Assumptions& assumptions) {
   const auto any = [&](auto test) { return std::ranges::any_of(plan.nodes, test); };
   const std::pair<bool, std::string_view> features[] = {
       {any([](const Node& node) { return node.kind == Kind::Reduction; }), "a reduction"},
+      {static_cast<bool>(plan.exitMask), "an early exit"},
       {!plan.groups.empty(), "interleaved accesses"},
       {any([](const Node& node) { return static_cast<bool>(node.mask); }), "conditional stores"},
       {!plan.obstacle.reason.empty(), "a recurrence split off as scalar code"},
@@ -151,18 +162,30 @@ std::optional<Refusal> vectorizeLoop(Unit& unit, const Dominators& dominators, c
   if (!loop) return Refusal{"it has several latches"};
   if (auto refusal = checkShape(function, dominators, *loop)) return refusal;
 
+  const ValueId earlyExit = findEarlyExit(function, *loop);
+  if (earlyExit && unit.level() != OptLevel::O3) return Refusal{"it has an early exit", earlyExit};
+
   Assumptions assumptions{.ones = symbolicStrides(function, dominators, *loop)};
   ScalarEvolution evolution(function, *loop, &assumptions);
   const auto count = computeTripCount(function, dominators, *loop, evolution);
-  if (!count) return Refusal{"its trip count is not known when it starts"};
-  Candidate candidate{unit,  function,          dominators,      frequencies,
-                      *loop, *target.loopModel, unit.aliasing(), evolution,
-                      *count};
+  if (!count || (earlyExit && count->assumesNoOvershoot))
+    return Refusal{"its trip count is not known when it starts"};
+  Candidate candidate{unit,
+                      function,
+                      dominators,
+                      frequencies,
+                      *loop,
+                      *target.loopModel,
+                      unit.aliasing(),
+                      evolution,
+                      *count,
+                      static_cast<bool>(earlyExit)};
   findAccesses(candidate);
   Plan common;
   buildNodes(candidate, common);
   requireAssumptions(candidate, common, assumptions);
   classifyPhis(candidate, common);
+  findLastAssignments(candidate, common);
   if (common.refusal) return common.refusal;
   chooseWidths(candidate, common);
   const Plan plan = cheapestPlan(candidate, common);
@@ -202,6 +225,7 @@ bool vectorizeLoops(Unit& unit) {
   // Later loops are vectorized first, so the analyses stay valid for the innermost loops that
   // remain.
   for (const LoopId id : loops.ids()) {
+    if (std::ranges::count(unit.remainderLoops, loops[id].header) != 0) continue;
     if (loops[id].isInnermost) changed |= removeScopes(function, loops[id].blocks);
     if (const auto refusal = vectorize::vectorizeLoop(unit, dominators, loops, frequencies, id)) {
       vectorize::report(unit, places[id], *refusal);

@@ -460,7 +460,7 @@ constexpr InstrDesc kInstrs[] = {
     {POPRET,  "pop{:if} {{0}}",
               {variadic(kOut)}, kReturns | kMayLoad | kPredicable, 1, &kMovesStack},
     {BL,      "bl {0}",            {symbol(Call)}, kIsCall | kSetsFlags, 1, &kCall},
-    {BLX,     "blx {0}",           {useIn(kIp)}, kIsCall | kSetsFlags, 1, &kCall},
+    {BLX,     "blx {0}",           {kIn},        kIsCall | kSetsFlags, 1, &kCall},
     {Btail,   "b {0}",             {symbol(Call)}, kReturns},
     {BXtail,  "bx {0}",            {useIn(kIp)}, kReturns},
     {PUSH,    "push {{0}}",        {variadic(kIn)}, kMayStore, 1, &kMovesStack},

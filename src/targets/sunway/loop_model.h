@@ -31,6 +31,10 @@ inline constexpr ir::LoopModel kLoopModel{
     // The accesses that a misaligned vector is split into have only twelve bits of offset.
     .addressing = [](ir::Shape access) { return ir::Addressing{access.lanes > 1 ? 1984 : 32760}; },
     .pointerRegisters = 14,
+    // Each pointer takes an addition, and the test two instructions, which the copies can share.
+    .mostCopies = 8,
+    .largestUnrolled = 56,
+    .unrollsWithRemainder = true,
     .vectorCosts = kVectorCosts,
     .vectorRegisters = 23,
     .insertCost = {2, 1},  // An integer passes through a float register.

@@ -200,7 +200,39 @@ define void @float_narrowing(float %x) {
 }
 declare void @use(float, float, float, i1, i1, i32)
 
-; RULE-DAG: applied 'magnitude-below-zero'
+; RULE-DAG: applied 'never-below-zero'
+; CHECK-LABEL: @squares(
+; CHECK-NEXT: ret i1 false
+define i1 @squares(double %x, double %y) {
+  %xx = fmul double %x, %x
+  %yy = fmul double %y, %y
+  %sum = fadd double %xx, %yy
+  %below = fcmp olt double %sum, 0.0
+  ret i1 %below
+}
+
+; CHECK-LABEL: @product(
+; CHECK: fcmp olt
+define i1 @product(double %x, double %y) {
+  %xx = fmul double %x, %x
+  %xxy = fmul double %xx, %y
+  %below = fcmp olt double %xxy, 0.0
+  ret i1 %below
+}
+
+; RUN: %dagcc opt --target=sunway --passes=combine -Rpass=combine %s 2>&1 | %check %s --check-prefix=SW
+; SW: applied 'load-as-float'
+; SW-LABEL: define double @reinterpreted(
+; SW-NEXT: load double
+; CHECK-LABEL: @reinterpreted(
+; CHECK-NEXT: load i64
+define double @reinterpreted(ptr %p) {
+  %bits = load i64, ptr %p, align 8
+  store i64 0, ptr %p, align 8
+  %r = bitcast i64 %bits to double
+  ret double %r
+}
+
 ; CHECK-LABEL: @magnitude(
 ; CHECK-NEXT: ret i1 false
 declare double @llvm.fabs.f64(double)

@@ -17,14 +17,28 @@ struct Copy {
   float frequency;
 };
 
+// `longjmp` restores registers, but not spill slots. So a value that is live at a `setjmp` may not
+// share its slot with a later one, even where it seems dead.
+LiveRanges blocksThatCallSetJump(const State& state) {
+  LiveRanges ranges;
+  for (const BlockId block : state.function.order) {
+    if (state.function.blocks[block].callsSetJump) extend(ranges, state.live.extents[block]);
+  }
+  return ranges;
+}
+
 std::vector<Copy> copiesByFrequency(const State& state) {
   const Function& fn = state.function;
+  const LiveRanges setJumps = blocksThatCallSetJump(state);
+  const auto mayJoin = [&](Reg reg) {
+    return reg.isVirtual() && !overlap(setJumps, state.live.ranges[reg.virtualIndex()]);
+  };
   std::vector<Copy> copies;
   for (const auto& [instr, block, calls] : state.live.numbered) {
     if (instr->opcode != kCopy) continue;
     const Reg to = fn.operands(*instr)[0].reg();
     const Reg from = fn.operands(*instr)[1].reg();
-    if (!to.isVirtual() || !from.isVirtual()) continue;
+    if (!mayJoin(to) || !mayJoin(from)) continue;
     // A copy that is alone in its block costs a jump as well.
     const float cost = fn.blocks[block].instrs.size() == 2 ? 2 : 1;
     copies.push_back({to.virtualIndex(), from.virtualIndex(), fn.blocks[block].frequency * cost});

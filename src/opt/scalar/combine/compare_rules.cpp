@@ -159,6 +159,23 @@ ValueId mergeZeroTests(Match& m) {
   return m.compare(wanted, m.binary(Op::Or, m[x], m[y]), 0);
 }
 
+// Whether a float is sure to be positive, a zero or a NaN, as a sum of squares is. `assumed` is the
+// phi under examination, so that a sum can be followed round its loop.
+bool isNeverNegative(const Function& function, ValueId id, ValueId assumed = {},
+                     unsigned depth = 6) {
+  const Op op = function[id].op;
+  if (op == Op::Constant) return (function[id].payload & signBit(function.typeOf(id).bits)) == 0;
+  const std::span<const ValueId> operands = function.operands(id);
+  if (id == assumed || op == Op::FAbs || op == Op::Sqrt || op == Op::UIToFP ||
+      (op == Op::FMul && operands[0] == operands[1]))
+    return true;
+  const bool keepsSign = op == Op::FAdd || op == Op::FMul || op == Op::FPExt || op == Op::FPTrunc ||
+                         (op == Op::Phi && operands.size() == 2);
+  return keepsSign && depth != 0 && std::ranges::all_of(operands, [&](ValueId operand) {
+           return isNeverNegative(function, operand, op == Op::Phi ? id : assumed, depth - 1);
+         });
+}
+
 constexpr Operation andOrOr = anyOf(Op::And, Op::Or);
 
 constexpr Rule kRules[] = {
@@ -212,11 +229,11 @@ constexpr Rule kRules[] = {
        return m.widthOf(inner) == m.widthOf(x) ? m.compare(m.predicate, m[x], m[y]) : kDeclined;
      }},
     {"compare-known-addresses", equality(x, y), compareKnownAddresses},
-    {"magnitude-below-zero", fcmp(anyOf(Op::FAbs)(x), y),
+    {"never-below-zero", fcmp(x, y),
      [](Match& m) {
-       const bool isBelowZero =
+       const bool asksIfNegative =
            m.predicate == Predicate::FOLt && m.function.constantBits(m[y]) == 0;
-       return isBelowZero ? m.truth(false) : kDeclined;
+       return asksIfNegative && isNeverNegative(m.function, m[x]) ? m.truth(false) : kDeclined;
      }},
 
     {"negate-compare", bitNot(as(inner, oneUse(anyOf(Op::ICmp, Op::FCmp)(x, y)))),

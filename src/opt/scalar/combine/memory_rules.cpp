@@ -87,7 +87,7 @@ bool alignToWord(Match& m, ValueId address) {
     object.alignLog2 = floorLog2(word);
     return true;
   }
-  if (object.op != Op::Global) return false;
+  if (object.op != Op::Global || m.unit.program.isolatesFunctions) return false;
   Global& literal = m.unit.module[object.global()];
   if (literal.linkage != Linkage::Private || !literal.initializer || literal.align >= word)
     return false;
@@ -111,6 +111,17 @@ ValueId blockAsScalar(Match& m) {
                                            : m.build.load(type, m[y], {block.sourceAlign()});
   m.build.store(value, m[x], {block.align()});
   return m.erased();
+}
+
+// A struct of floats is copied as integers, and moving those to a float register costs more. But
+// where an integer may lie at any address, a float may not.
+ValueId loadAsFloat(Match& m) {
+  Value load = m.function[m[inner]];
+  if (load.has(kVolatile) || !m.function.types()[m.type].isFloat() ||
+      !m.function.typeOf(m[inner]).isInteger() || m.unit.module.target.takesAnyAddress)
+    return kDeclined;
+  load.type = m.type;
+  return Builder(m.function, m[inner]).add(load, {m.function.operand(m[inner], 0)});
 }
 
 constexpr Operation blockOperation = anyOf(Op::MemCopy, Op::MemMove, Op::MemSet);
@@ -146,6 +157,7 @@ constexpr Rule kRules[] = {
      [](Match& m) { return m.typeOf(y) == m.type ? m.binary(Op::Add, m[y], m[a]) : kDeclined; }},
 
     {"load-of-constant", anyOf(Op::Load)(), loadOfConstant},
+    {"load-as-float", anyOf(Op::Bitcast)(as(inner, oneUse(anyOf(Op::Load)()))), loadAsFloat},
     {"store-of-undefined", anyOf(Op::Store)(anyOf(Op::Undef)()),
      [](Match& m) { return m.flags == 0 ? m.erased() : kDeclined; }},
     {"empty-block", blockOperation(x, y, 0), [](Match& m) { return m.erased(); }},

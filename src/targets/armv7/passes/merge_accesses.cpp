@@ -148,6 +148,8 @@ class AccessMerger {
       registers.insert(isPair ? registers.end() : registers.begin() + i, address[i]);
     Instr merged = fn_.make(isPair ? (loads ? LDRD : STRD) : (loads ? LDM : STM), registers,
                             instrs_[place].loc);
+    fn_.remark(merged.loc,
+               loads ? "merged loads of adjacent words" : "merged stores of adjacent words");
     merged.memory = {.bytes = static_cast<uint8_t>(4 * run.size()), .align = 4};
     merged.debugNote = instrs_[place].debugNote;
     if (place != earliest) noteMoved(fn_, merged);

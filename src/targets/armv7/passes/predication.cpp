@@ -127,6 +127,7 @@ void absorbArms(Function& fn, BlockId id, TwoWayBranch branch) {
   if (!next) return;
 
   const SourceLoc loc = head.instrs[branch.position].loc;
+  fn.remark(loc, "replaced a branch by predicated instructions");
   removeBranch(fn, id);
   for (const unsigned way : {0, 1}) {
     if (!isAbsorbed[way]) continue;
