@@ -104,6 +104,8 @@ class Instance:
             type_, text = "i1", f"icmp {self.rng.choice((suffix or PREDICATES).split('|'))} {pair}"
         elif op == "select":
             type_, text = operands[1][0], f"select {typed}"
+        elif op == "load":
+            type_, text = self.type, f"load {self.type}, {typed}"
         elif op == "ptradd":
             text = f"getelementptr i8, {typed}"
         else:
