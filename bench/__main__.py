@@ -15,8 +15,9 @@ from harness.toolchains import PEERS, ROOT
 
 SECTIONS = [
     "misaligned", "layout", "loops", "neon", "scaling", "stalls", "check", "profile", "best",
-    "size", "code", "compile",
+    "size", "large", "code", "compile",
 ]
+LARGE_PROGRAMS = ["javascript", "jpeg", "png"]  # Those of bench/programs that are real libraries.
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -76,6 +77,10 @@ def main() -> None:
         compilers = compilers_for("armv7", dagcc_flags)[:2]
         table = code_quality.report("armv7", compilers, cases, ["-Os", *flags])
         all_right &= len(table.rows) == len(cases)
+    if "large" in sections:
+        large = [case for case in cases if has_choice or str(case) in LARGE_PROGRAMS]
+        compilers = compilers_for("armv7", dagcc_flags)
+        all_right &= code_quality.report_large(compilers, large, flags)
     code = [code_quality.report(target, compilers_for(target, dagcc_flags), cases, ["-O2", *flags])
             for target in targets if "code" in sections]
     all_right &= all(len(table.rows) == len(cases) for table in code)

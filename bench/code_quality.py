@@ -3,6 +3,7 @@ under the same emulator, and must print the same."""
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -80,22 +81,54 @@ def compare(
     return builds
 
 
-def report_best(compilers: list[Compiler], cases: list[Case], flags: list[str]) -> bool:
-    """dagcc at -O3, over whichever peer does best on each program. Returns whether all ran."""
-    ours, gcc, clang = compilers
-    rivals = [replace(each, name=f"{each.name} {level}", command=[*each.command, level])
-              for each, level in [(ours, "-O3"), (gcc, "-O2"), (gcc, "-O3"), (clang, "-O3")]]
+def at_levels(compilers: list[Compiler], levels: list[str]) -> list[Compiler]:
+    return [replace(each, name=f"{each.name} {level}", command=[*each.command, level])
+            for each, level in zip(compilers, levels, strict=True)]
+
+
+def report_ratios(
+    title: str, rivals: list[Compiler], cases: list[Case], flags: list[str],
+    columns: dict[str, Callable[[list[Build]], tuple[int, int]]],
+) -> bool:
+    """Each column picks dagcc's figure and its peer's. Returns whether all programs ran."""
     build_plugin()
-    table = RatioTable({"instructions": ","}, ["the best"])
+    table = RatioTable(dict.fromkeys(columns, ","), ["the peer"])
     for case, builds in in_parallel(partial(compare, rivals, ARM, flags), cases):
         if isinstance(builds, Failure):
             print(f"{case}: {builds}")
         else:
-            best = min(build.instructions for build in builds[1:])
-            table.add(str(case), [(builds[0].instructions,), (best,)])
+            table.add(str(case), list(zip(*(pick(builds) for pick in columns.values()))))
     if table.rows:
-        table.show("Code for armv7 at -O3, over the best of gcc -O2, gcc -O3 and clang -O3.")
+        table.show(title)
     return len(table.rows) == len(cases)
+
+
+def over_best(builds: list[Build]) -> tuple[int, int]:
+    return builds[0].instructions, min(build.instructions for build in builds[1:4])
+
+
+def rivals_at_best(compilers: list[Compiler]) -> list[Compiler]:
+    ours, gcc, clang = compilers
+    return at_levels([ours, gcc, gcc, clang], ["-O3", "-O2", "-O3", "-O3"])
+
+
+def report_best(compilers: list[Compiler], cases: list[Case], flags: list[str]) -> bool:
+    title = "Code for armv7 at -O3, over the best of gcc -O2, gcc -O3 and clang -O3."
+    rivals = rivals_at_best(compilers)
+    return report_ratios(title, rivals, cases, flags, {"instructions": over_best})
+
+
+def report_large(compilers: list[Compiler], cases: list[Case], flags: list[str]) -> bool:
+    """Every level side by side, for programs that are too large to average with the others."""
+    ours, gcc, _ = compilers
+    rivals = rivals_at_best(compilers) + at_levels([ours, ours, gcc], ["-O2", "-Os", "-Os"])
+    title = "Large programs on armv7: -O3 over the best peer, -O2 and -Os over GCC's."
+    return report_ratios(title, rivals, cases, flags, {
+        "-O3 instructions": over_best,
+        "-O2 instructions": lambda builds: (builds[4].instructions, builds[1].instructions),
+        "-O2 text": lambda builds: (builds[4].text_bytes, builds[1].text_bytes),
+        "-Os text": lambda builds: (builds[5].text_bytes, builds[6].text_bytes),
+    })
 
 
 def report(
