@@ -20,7 +20,9 @@ PRELUDE = """#include <stdio.h>
 #include <string.h>
 enum { SIDE = 24, AREA = SIDE * SIDE };
 static unsigned state, hash;
-static unsigned below(unsigned bound) { return (state = state * 1103515245 + 12345) / 65536 % bound; }
+static unsigned below(unsigned bound) {
+  return (state = state * 1103515245 + 12345) / 65536 % bound;
+}
 static void note(const void *data, size_t size) {
   for (size_t i = 0; i < size; i++) hash = hash * 31 + ((const unsigned char *)data)[i];
 }
@@ -35,7 +37,8 @@ static T NAME_step(T x, T y) { return x + y; }
 static T NAME_fold(const T *from, int count, int stride, T (*step)(T, T)) {
   T total = 0;
   for (int i = 0; i < count; i++) {
-    for (int j = 0; j < count; j++) total = stride > 1 ? step(total, from[i * stride + j]) : from[j];
+    for (int j = 0; j < count; j++)
+      total = stride > 1 ? step(total, from[i * stride + j]) : from[j];
     for (int j = 0; j < count; j++) total = step(total, from[(i + j) / stride]);
   }
   return total;
@@ -76,7 +79,8 @@ RULES = {
     "outer": ["for (int j = 1; j < <bound>; j++)"] * 3 + ["for (int j = <bound> - 1; j > 0; j--)"],
     "inner": ["for (int k = 1; k < <bound>; k++)"] * 3 + ["for (int k = <bound> - 1; k > 0; k--)"],
     "near": ["", "", "", " - 1", " + 1"],
-    "column": ["<array>[k<near>][j<near>]"] * 2 + ["<pointer>[k * SIDE + j]", "<pointer>[k * m + j]"],
+    "column": ["<array>[k<near>][j<near>]"] * 2 + [
+        "<pointer>[k * SIDE + j]", "<pointer>[k * m + j]"],
     "shared": ["<array>[2][k]", "<pointer>[k]", "t", "3", "(k & 3)"],
     "read": ["<column>"] * 4 + ["<array>[j][k]", "<pointer>[j + k]", "(j & 3)"],
     "cell": ["<array>[30][j<near>]", "<array>[1][j]", "<pointer>[j]", "<array>[j][1]"],
@@ -116,7 +120,8 @@ RULES = {
     ],
     "stencil": [
         "<inner> <pointer>[k] = <pointer=x>[k - 1] + <pointer=x>[k] + <pointer=x>[k + 1];",
-        "<inner> <array>[1][k<near>] = <array=x>[1][k - 1] + <array=x>[1][k + 1] + <array=x>[1][k];",
+        "<inner> <array>[1][k<near>] = "
+        "<array=x>[1][k - 1] + <array=x>[1][k + 1] + <array=x>[1][k];",
         "<outer> <inner> a[j][k] = (a[j<near>][k - 1] + a[j][k<near>] + a[j<near>][k + 1]) / 3;",
         "<inner> { s += a[0][k]; if (b[0][k] > t) a[0][k<near>] = 1; best += a[0][k - 1]; }",
     ],
@@ -133,7 +138,8 @@ RULES = {
         "for (int k = i; k < <few>; k++) { a[i][k] += t; if (b[i][k] == t) goto done; }",
     ],
     "short": ["for (int i = 0; i < <few>; i++) { <step> <step> <step> } done:;"],
-    "call": ["s = NAME_fold(p, n / 4, <few>, NAME_step); best = NAME_fold(q, 4, m + 1, NAME_step);"],
+    "call": ["s = NAME_fold(p, n / 4, <few>, NAME_step); "
+             "best = NAME_fold(q, 4, m + 1, NAME_step);"],
 }
 
 

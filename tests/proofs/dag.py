@@ -166,7 +166,8 @@ def prove(seed: int, line: str, scratch: Path) -> None:
     distinct = {Instance(int(width), rng).function("NAME", tree): None for _ in range(INSTANCES)}
     source = scratch / "before.ll"
     source.write_text("".join(text.replace("NAME", f"f{i}") for i, text in enumerate(distinct)))
-    changed = [pair for target in PEERS for pair in rewrites_on(target, source) if pair[0] != pair[1]]
+    pairs = [pair for target in PEERS for pair in rewrites_on(target, source)]
+    changed = [(before, after) for before, after in pairs if before != after]
     if not any(f"; {rule}:" in after for _, after in changed):
         raise Failure("the rule never fired")
     verdicts = are_satisfiable([counterexample_query(*pair) for pair in changed])

@@ -237,7 +237,9 @@ class Inliner {
     // Next to a loop the call costs little, and vector code may yet double the loop's size.
     const bool gainsLittle = folding == 0 && unit_.level() != OptLevel::O3 && hasLoop(*callee.body);
     if (site.isHot)
-      allowed += site.isHotInProfile ? kAllowanceIfHotInProfile : gainsLittle ? kAllowanceIfHotWithLoop : kAllowanceIfHot;
+      allowed += site.isHotInProfile ? kAllowanceIfHotInProfile
+                 : gainsLittle       ? kAllowanceIfHotWithLoop
+                                     : kAllowanceIfHot;
     // Without this call a small, shared caller saves fewer registers, and may need no frame at all.
     if (originalCost_ <= kLargestSmallCaller && unit_.program.references[unit_.id] > 1 &&
         isSmallLeaf(*callee.body))

@@ -184,8 +184,9 @@ class StripCoster {
   double costOfTesting(NodeId mask, const Node& user) {
     if (plan_.lanes > kMostMaskedLanes ||
         registersFor(target_, {false, 64 / plan_.lanes, plan_.lanes}) == 0)
-      plan_.refuse(user.kind == Kind::Store ? "a store is conditional, and the target cannot mask it"
-                                            : "the target cannot test its early exit in all lanes",
+      plan_.refuse(user.kind == Kind::Store
+                       ? "a store is conditional, and the target cannot mask it"
+                       : "the target cannot test its early exit in all lanes",
                    loop_.instructionOf(user));
     return vectorOf(mask, 64 / plan_.lanes) + model_.extractCost[0] + 3;
   }
@@ -328,7 +329,8 @@ double relativeCost(const Candidate& loop, Plan& plan) {
     return 1;
   }
   const uint64_t peeled = plan.alignedByPeeling ? plan.lanes / 2 : 0;
-  const uint64_t strips = (tripCount - peeled - (plan.needsScalarEpilogue || plan.exitMask ? 1 : 0)) / plan.lanes;
+  const uint64_t strips =
+      (tripCount - peeled - (plan.needsScalarEpilogue || plan.exitMask ? 1 : 0)) / plan.lanes;
   const auto costOfIterations = [&](uint64_t count) { return count * (iteration + kLoopOverhead); };
   return (once + strips * (strip + kLoopOverhead) +
           costOfIterations(tripCount - strips * plan.lanes)) /

@@ -116,8 +116,8 @@ ValueId Emitter::noteIterations(const LastAssignment& assignment) {
   advances_.emplace_back(now, function_.constant(type, lanes_));
   const ValueId before = strips_.carry(function_.constant(type, 0));
   const ValueId mask = vectorOf(assignment.condition);
-  const ValueId latest =
-      assignment.assignsIfTrue ? build_.select(mask, now, before) : build_.select(mask, before, now);
+  const ValueId latest = assignment.assignsIfTrue ? build_.select(mask, now, before)
+                                                  : build_.select(mask, before, now);
   strips_.setNext(before, latest);
   return latest;
 }

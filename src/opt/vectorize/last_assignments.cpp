@@ -70,8 +70,8 @@ class AssignmentFinder {
                const LastAssignment& assignment) const {
     const Node& next = nodes_[nodes_[phi].next];
     const bool isLeast = has(replacesIf, kIfLess);
-    const Op extreme = isSigned(replacesIf) ? (isLeast ? Op::SMin : Op::SMax)
-                                            : (isLeast ? Op::UMin : Op::UMax);
+    const Op extreme =
+        isSigned(replacesIf) ? (isLeast ? Op::SMin : Op::SMax) : (isLeast ? Op::UMin : Op::UMax);
     return newValueOf(phi, assignment) == value ||
            (next.kind == Kind::Compute && next.model.op == extreme && next.operands.contains(phi) &&
             next.operands.contains(value));
@@ -88,8 +88,8 @@ class AssignmentFinder {
       Predicate replacesIf = side == 1 ? test.model.predicate : swapped(test.model.predicate);
       if (!assignment.assignsIfTrue) replacesIf = negated(replacesIf);
       // A NaN that became the extreme would start the search afresh.
-      const bool takesNaN = test.model.op == Op::FCmp && has(replacesIf, kIfUnordered) &&
-                            !test.model.has(kFastMath);
+      const bool takesNaN =
+          test.model.op == Op::FCmp && has(replacesIf, kIfUnordered) && !test.model.has(kFastMath);
       if (!isCandidate(phi) || users_[phi].size() != 2 || takesNaN ||
           has(replacesIf, kIfLess) == has(replacesIf, kIfGreater) ||
           !becomes(phi, test.operands[1 - side], replacesIf, assignment) ||
@@ -113,7 +113,8 @@ void findLastAssignments(const Candidate& loop, Plan& plan) {
   AssignmentFinder(loop, plan).run();
   // The iterations are numbered in lanes of 32 bits.
   const unsigned bits = loop.wordBits();
-  const RuntimeCheck fits{{{bits}, {bits, 1}}, Predicate::ULt, {Linear::of(bits, INT32_MAX), {bits}}};
+  const RuntimeCheck fits{
+      {{bits}, {bits, 1}}, Predicate::ULt, {Linear::of(bits, INT32_MAX), {bits}}};
   if (!plan.lastAssignments.empty() && bits > 32 && !requireCheck(loop, plan, fits))
     plan.refuse("it has too many iterations to number");
 }
