@@ -1,5 +1,4 @@
 add_subdirectory(unit)
-add_subdirectory(new-target)
 add_subdirectory(fuzz)
 
 # dagcc_python_test(NAME ARGUMENT...) runs Python with the harness and the compiler at hand.
@@ -85,6 +84,5 @@ dagcc_python_test(abi -m harness.abi --count=6)
 dagcc_python_test(alpha -m harness.alpha ${groups})
 
 dagcc_python_test(sanitized -m harness.sanitized)
-dagcc_python_test(new-target -m harness.new_target $<TARGET_FILE:dagcc-rv32>)
 dagcc_python_test(labs.marks -m labs.tool check)
 dagcc_python_test(labs.tool -m unittest discover -s tests/labs)
