@@ -168,7 +168,8 @@ Builder::Chunks Builder::chunksOf(Value bytes, unsigned align, bool allowVectors
     // An odd tail takes just one access, if that may reach back over the one before.
     if (!chunks.empty() && std::popcount(left) > 1 && left < chunks.back().type.bytes() &&
         !target_.misalignedIsSlow && left % dag_.word.bytes() != 0) {
-      const VT last = left < dag_.word.bytes() ? dag_.word : chunks.back().type;
+      const VT last =
+          left < dag_.word.bytes() ? VT::integer(8 * std::bit_ceil(left)) : chunks.back().type;
       chunks.push_back({last, size - last.bytes()});
       break;
     }
