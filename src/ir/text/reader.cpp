@@ -203,6 +203,7 @@ class ModuleReader {
     aliasee.attributes |= kUsed;
     module_[pending.id].aliasee = target.base;
     module_[pending.id].signature = aliasee.signature;
+    module_[pending.id].align = aliasee.align;
     expectEnd(pending.end);
   }
 
