@@ -68,22 +68,27 @@ Value loadAtKnownOffset(Access& access) {
   return dag.binary(Op::Or, low, dag.binary(Op::Shl, word(rest), rest * 8));
 }
 
-Value loadTwoBytes(Access& access) {
+// For a value that is aligned to half its size, such as any of two bytes.
+Value loadHalves(Access& access) {
   Dag& dag = access.dag;
-  const auto byte = [&](int64_t offset) {
-    Memory memory = access.memory.at(offset, i8);
+  const VT type = VT::integer(access.size() * 4);
+  const auto half = [&](int64_t offset) {
+    Memory memory = access.memory.at(offset, type);
     memory.extension = Extension::Zero;
     return dag.load(access.chain, dag.word, access.at(offset), memory);
   };
-  const Value low = byte(0);
-  return dag.binary(Op::Or, low, dag.binary(Op::Shl, byte(1), 8));
+  const Value low = half(0);
+  return dag.binary(Op::Or, low, dag.binary(Op::Shl, half(type.bytes()), type.bits()));
 }
 
 // Gives a word whose bits above the value mean nothing.
 Value loadInteger(Access& access) {
   Dag& dag = access.dag;
   if (access.memory.modulus >= dag.word.bytes()) return loadAtKnownOffset(access);
-  if (access.size() == 2) return loadTwoBytes(access);
+  // Blocks compete with two aligned halves only where one instruction extracts from each.
+  const bool hasAlignedHalves = access.memory.align() * 2 == access.size();
+  if (access.size() == 2 || (hasAlignedHalves && !dag.target.isLegal(Op::ExtractLow, dag.word)))
+    return loadHalves(access);
   const Value first = access.loadBlock(dag.word, access.address);
   const Value second = access.loadBlock(dag.word, access.at(access.size() - 1));
   const Value low = access.field(Op::ExtractLow, first);
