@@ -42,27 +42,32 @@ struct AbiState {
 };
 
 // A scalar or a vector within an aggregate. A vector of one lane is described by its bytes, so that
-// it differs from a scalar, and an array of no elements is a field of no bits.
+// it differs from a scalar, and an array of no elements is a field of no bits. A bit-field is the
+// smallest integer that holds it, at the byte of its first bit.
 struct AbiField {
   Shape shape;
   uint64_t offset = 0;
   bool isInUnion = false;
   bool isInComplex = false;
+  bool isPointer = false;
   uint64_t recordAlign = UINT64_MAX;  // The least among the structs and unions around it.
 };
 
 // A struct, a union, a vector or a number of two parts, flattened through all its members and
 // elements.
 struct AbiAggregate {
-  static constexpr uint64_t kMostFlattenedBytes = 64;  // No convention looks inside a larger one.
+  // No convention looks inside a larger one that has more than two fields, so that is given none.
+  static constexpr uint64_t kMostFlattenedBytes = 64;
 
   uint64_t size = 0;
   // The largest alignment of a member, or of the vector; `aligned` on the whole does not count.
   uint64_t align = 1;
+  uint64_t declaredAlign = 1;  // Here it does.
   uint64_t bitFieldAlign = 1;  // The largest among the declared types of its own bit-fields.
   bool isVector = false;
   bool isComplex = false;
-  bool hasPadding = false;  // At any depth.
+  bool hasPadding = false;            // At any depth.
+  bool hasEmptyArrayOrUnion = false;  // Likewise.
   SmallVector<AbiField> fields;
 };
 

@@ -21,7 +21,9 @@ Builder::Layout Builder::layOut(const ir::Signature& signature, bool isResult) c
     unsigned firstLeaf = 0;
     for (const ir::AbiArgument& argument : abiArgumentsOf(module_.types, parameters[i])) {
       const VT type = leaves[firstLeaf].type;
-      const bool isInt32 = type == i32 && target_.info.signExtendsInts;
+      // The field of a flattened struct is not extended.
+      const bool isInt32 = type == i32 && target_.info.signExtendsInts &&
+                           module_.types[parameters[i].type].kind != ir::TypeKind::Struct;
       const ir::Placement placement = classifier.assign(argument, role);
       layout.groups.push_back({i, firstLeaf, argument, type, typeOfShape(placement.part),
                                isInt32 ? Extension::Sign : parameters[i].extension,

@@ -14,12 +14,18 @@ ir::Shape shapeOf(const Type* type) {
           static_cast<unsigned>(type->isVector() ? type->count : 1)};
 }
 
+bool isTooLargeToFlatten(const ir::AbiAggregate& aggregate) {
+  return aggregate.size > ir::AbiAggregate::kMostFlattenedBytes && aggregate.fields.size() > 2;
+}
+
 // `field` says where `type` lies, and what is around it.
 void flatten(const Type* type, ir::AbiField field, ir::AbiAggregate& into) {
   const uint64_t start = field.offset;
   field.isInComplex = field.isInComplex || type->isComplex();
+  into.hasEmptyArrayOrUnion |= type->size == 0 && !type->is(TypeKind::Struct);
   if ((type->isArray() || type->isComplex()) && type->count > 0) {
-    for (uint64_t i = 0; i < (type->size == 0 ? 1 : type->count); ++i) {
+    const uint64_t count = type->size == 0 ? 1 : type->count;
+    for (uint64_t i = 0; i < count && !isTooLargeToFlatten(into); ++i) {
       field.offset = start + i * type->element->size;
       flatten(type->element, field, into);
     }
@@ -31,13 +37,17 @@ void flatten(const Type* type, ir::AbiField field, ir::AbiAggregate& into) {
     for (const Member& member : type->tag->members) {
       // GCC overlooks a bit-field of no width in a struct, but not in a union.
       if (member.isBitField && member.width == 0 && !isUnion) continue;
+      if (isTooLargeToFlatten(into)) return;
       field.offset = start + member.offset;
       flatten(member.type, field, into);
+      if (member.isBitField)
+        into.fields.back().shape.laneBits = std::bit_ceil(std::max<unsigned>(member.width, 8));
       filled = isUnion ? std::max(filled, member.type->size) : filled + member.type->size;
     }
     into.hasPadding |= filled < type->size;
   } else {
     if (!type->isArray()) field.shape = shapeOf(type);
+    field.isPointer = type->isPointer();
     into.fields.push_back(field);
   }
 }
@@ -52,8 +62,10 @@ bool isAggregate(const Type* type) {
 }
 
 ir::AbiAggregate describeAggregate(const Type* type) {
-  ir::AbiAggregate aggregate{
-      .size = type->size, .isVector = type->isVector(), .isComplex = type->isComplex()};
+  ir::AbiAggregate aggregate{.size = type->size,
+                             .declaredAlign = type->align,
+                             .isVector = type->isVector(),
+                             .isComplex = type->isComplex()};
   if (type->isPair()) aggregate.align = type->isComplex() ? type->element->size : type->size;
   if (type->isRecord()) {
     aggregate.align = type->tag->memberAlign;
@@ -62,7 +74,8 @@ ir::AbiAggregate describeAggregate(const Type* type) {
         aggregate.bitFieldAlign = std::max(aggregate.bitFieldAlign, member.type->align);
     }
   }
-  if (type->size <= ir::AbiAggregate::kMostFlattenedBytes) flatten(type, {}, aggregate);
+  flatten(type, {}, aggregate);
+  if (isTooLargeToFlatten(aggregate)) aggregate.fields.clear();
   return aggregate;
 }
 

@@ -47,7 +47,7 @@ ir::ValueId FunctionEmitter::loadPieces(const Place& from, const Passed& passed)
         loaded = loaded ? build_.binary(Op::Or, loaded, part) : part;
       });
     }
-    result = build_.insertValue(result, loaded, i);
+    if (loaded) result = build_.insertValue(result, loaded, i);
   }
   return result;
 }
