@@ -17,10 +17,11 @@ namespace dagcc::ir {
 
 enum class FloatFormat : uint8_t { Binary64, Binary128 };  // Of IEEE 754.
 
-// `va_list` is a struct whose first member points at arguments laid out in word-sized slots.
+// `va_list` starts with a pointer to arguments that are laid out in word-sized slots.
 enum class VaListStyle : uint8_t {
-  // `{ void *next; }`, aligned up to the argument's alignment, at most two words, and advanced.
-  Cursor,
+  // `void *`, aligned up to the argument's alignment, at most two words, and advanced.
+  Pointer,
+  Cursor,  // The same, as the one member of a struct.
   // `{ char *base; int offset; }`. A `double` whose offset is below `floatSaveBytes` came in a
   // register and is saved that many bytes lower. Slots are never skipped for alignment.
   BaseAndOffset,

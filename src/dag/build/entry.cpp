@@ -107,7 +107,7 @@ void Builder::receiveArguments() {
 
 void Builder::startVarargs(ir::ValueId id) {
   const Pointer list = pointerTo(source_.operand(id, 0), dag_.word.bytes(), false);
-  if (target_.info.vaList == ir::VaListStyle::Cursor)
+  if (target_.info.vaList != ir::VaListStyle::BaseAndOffset)
     return storeAt(list, 0, stackAt(Slot::Incoming, firstUnnamedOffset_).address);
   storeAt(list, 0, stackAt(Slot::Incoming, saveAreaOffset(0)).address);
   storeAt(list, dag_.word.bytes(), dag_.constant(i32, firstUnnamedOffset_ - saveAreaOffset(0)));

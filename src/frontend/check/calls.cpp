@@ -137,7 +137,7 @@ const Expr* Checker::builtin(Primitive which, const Type* type, ExprList argumen
 
 const Expr* Checker::vaListAddress(const Expr* list) {
   if (list->isError()) return list;
-  if (list->type->tag != vaList_->tag)
+  if (!areCompatibleUnqualified(list->type, vaList_))
     return fail(list->loc, "expected a 'va_list', not {}", show(list->type));
   return addressOf(list, list->loc);
 }

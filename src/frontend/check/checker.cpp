@@ -15,7 +15,8 @@ Checker::Checker(TranslationUnit& unit, const LanguageOptions& options, Diagnost
   predeclareTypes();
 }
 
-void Checker::predeclareTypes() {
+const Type* Checker::makeVaList() {
+  if (unit.target.vaList == ir::VaListStyle::Pointer) return types.pointerTo(types[TypeKind::Void]);
   Names& names = unit.names;
   Tag& list = types.newTag(TagKind::Struct, names.intern("__va_list"), {});
   if (unit.target.vaList == ir::VaListStyle::Cursor) {
@@ -26,8 +27,13 @@ void Checker::predeclareTypes() {
         {.name = names.intern("__offset"), .type = types[TypeKind::Int]}};
   }
   finishRecord(list, {}, 0);
-  vaList_ = list.type();
-  expose(vaList_, ExposureCause::VaList, {});
+  expose(list.type(), ExposureCause::VaList, {});
+  return list.type();
+}
+
+void Checker::predeclareTypes() {
+  Names& names = unit.names;
+  vaList_ = makeVaList();
   symbols.bind(newSymbol(SymbolKind::Typedef, names.intern("__builtin_va_list"), {}, vaList_));
   if (unit.target.wordBytes < 8) return;
   for (const bool isSigned : {true, false}) {

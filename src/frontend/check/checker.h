@@ -340,6 +340,7 @@ class Checker {
   // After an error, parts of the AST are missing, so warnings that depend on all of it may be
   // false.
   bool hasErrors() const { return diagnostics.hardErrorCount() != earlierErrors_; }
+  const Type* makeVaList();
   void predeclareTypes();
   void recognizeLibraryFunction(Symbol& function);
   Symbol* declareTypedef(const Declarator& declarator);

@@ -227,10 +227,10 @@ Place FunctionEmitter::stepOver(const Place& list, const Type* type, const Passe
   const ir::TargetInfo& target = module_.target;
   const Type* listType = list.type;
   const auto [slotBytes, slotAlign] = variadicSlotOf(module_, passed.parameter);
-  const Place first = memberOf(list, listType->tag->members[0]);
+  const Place first = listType->isPointer() ? list : memberOf(list, listType->tag->members[0]);
   Pointer slot{load(first), target.wordBytes, true};
 
-  if (target.vaList == ir::VaListStyle::Cursor) {
+  if (target.vaList != ir::VaListStyle::BaseAndOffset) {
     if (slotAlign > target.wordBytes) {
       slot.align = 2 * target.wordBytes;
       const ValueId number = build_.cast(Op::PtrToInt, slot.address, word_);

@@ -74,7 +74,7 @@ ValueId startVaList(const Expansion& e) {
 ValueId copyVaList(const Expansion& e) {
   requireOwnVaList(e);
   const TargetInfo& target = e.parser.module.target;
-  const unsigned words = target.vaList == VaListStyle::Cursor ? 1 : 2;
+  const unsigned words = target.vaList == VaListStyle::BaseAndOffset ? 2 : 1;
   return e.build.copyMemory(Op::MemCopy, e[0], {target.wordBytes}, e[1], {target.wordBytes},
                             e.build.constant(e.parser.types.intPtr(), words * target.wordBytes));
 }

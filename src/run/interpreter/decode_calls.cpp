@@ -24,7 +24,7 @@ Prototype Decoder::prototypeOf(const ir::Signature& signature) {
 // They lie where the code for `va_arg` looks for arguments on the stack.
 void Decoder::layOutUnnamed(const ir::Signature& signature, CallSite& site) {
   const uint64_t word = machine_.memory.wordBytes;
-  const bool hasCursor = module_.target.vaList == ir::VaListStyle::Cursor;
+  const bool hasCursor = module_.target.vaList != ir::VaListStyle::BaseAndOffset;
   Declaration area{"the list of variable arguments", loc_};
   uint64_t& end = site.unnamedBytes;
   for (const ir::Parameter& parameter :
