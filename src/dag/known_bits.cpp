@@ -67,6 +67,7 @@ unsigned signBitsByShape(const Dag& dag, Value value, unsigned depth) {
   };
   const auto amount = [&] { return dag.constantValue(dag.operand(value, 1)); };
 
+  if (dag.is(value, kOn32Bits)) return extendedFrom(32, Extension::Sign);
   switch (node.op) {
     case Op::Constant: {
       const int64_t number = *dag.constantValue(value);

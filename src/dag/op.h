@@ -106,6 +106,8 @@ enum OpTrait : uint16_t {
   kChained = 1 << 2,   // Operand 0 is a chain.
   kEndsBlock = 1 << 3,
   kBuiltIn = 1 << 4,  // Emitted the same way on all targets, with no pattern.
+  // It reads only the low 32 bits of an integer operand, and sign-extends a result of 32 bits.
+  kOn32Bits = 1 << 5,
 };
 
 // What a node's payload means. A pattern may hand it only to an operand of the same kind.

@@ -33,6 +33,7 @@ uint64_t demandOnOperand(const Dag& dag, Value node, unsigned position, uint64_t
     case Op::SExtInReg: return demandedOfCastOperand(ir::Op::SExt, demanded, user.payload);
     default: break;
   }
+  if (dag.is(node, kOn32Bits)) return lowBits(32);
   const ir::Op irOp = dag.info(user.op).irOp;
   if (!is(irOp, ir::kBinary) || !user.types[0].isScalarInteger()) return kAllBits;
   const Value right = dag.operand(node, 1);

@@ -76,7 +76,9 @@ Value promoteCompare(Dag& dag, Value node) {
 
 Values promoteLoad(Dag& dag, Value node) {
   Memory memory = dag[node].memory();
-  memory.extension = dag.target.hasLoad(memory.type, kZero) ? kZero : kSign;
+  const Extension usual = dag.target.extensionOf(memory.type);
+  const Extension other = usual == kZero ? kSign : kZero;
+  memory.extension = dag.target.hasLoad(memory.type, usual) ? usual : other;
   Value chain = dag.operand(node, 0);
   const Value wide = dag.load(chain, dag.word, dag.operand(node, 1), memory);
   return loadResults(dag, node, dag.cast(Op::Trunc, wide, dag.type(node)), chain);
@@ -124,6 +126,7 @@ Values promoteInteger(Dag& dag, Value node) {
   const bool isWrapper = op == Op::Trunc && dag.type(dag.operand(node, 0)) == dag.word;
   if (isWrapper || op == Op::Constant || op == Op::Undef) return {};
   if (op == Op::Load) return promoteLoad(dag, node);
+  if (Values results = applyAction(dag, node); !results.empty()) return results;
 
   Value result = promoted(dag, node);
   if (dag.type(result) == type) return {result};
