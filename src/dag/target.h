@@ -60,6 +60,9 @@ struct Target {
   uint64_t anchorReach = 0;
   // The sizes in bytes, or-ed together, that one instruction loads with each extension.
   unsigned zeroExtendingLoads = 0, signExtendingLoads = 0;
+  // Up to this size, the divider gives a remainder about as soon as the two multiplications and
+  // four other instructions that could stand for it.
+  unsigned quickRemainderBytes = 0;
   // Whether a misaligned access that works is still worth avoiding.
   bool misalignedIsSlow = false;
   // The alignment below which an access must be split, or should be if `avoidSlow`.

@@ -7,6 +7,7 @@
 // is floor(x / d) for every x below 2^bits, provided that e <= 2^(p - bits).
 #include "dag/combine/combine.h"
 #include "dag/known_bits.h"
+#include "dag/target.h"
 
 namespace dagcc::dag {
 namespace {
@@ -74,11 +75,21 @@ Value divideByMagnitude(Dag& dag, Value dividend, uint64_t magnitude) {
   return dag.binary(Op::Sub, dag.binary(Op::AShr, high, shift), sign);
 }
 
+bool isBetterInHardware(const Dag& dag, Value division, uint64_t divisor) {
+  const VT type = dag.type(division);
+  if (!dag.target.info.hasDivider || type.isVector() || type.bits() > dag.word.bits() ||
+      isPowerOfTwo(divisor))
+    return false;
+  const bool isRemainder = dag.op(division) == Op::SRem || dag.op(division) == Op::URem;
+  return dag.function().favorsSize() ||
+         (isRemainder && type.bytes() <= dag.target.quickRemainderBytes);
+}
+
 Value divideByConstant(Dag& dag, const Match& match) {
   const Op op = dag.op(match[root]);
   const uint64_t bits = dag[match[n]].payload;
   if (bits == 0 || dag.type(match[x]).lane() != dag.type(match[n]) || dag.type(match[x]) == i1 ||
-      !dag.options.allows("constant-division"))
+      !dag.options.allows("constant-division") || isBetterInHardware(dag, match[root], bits))
     return {};
   dag.remark("constant-division", match[root], "division by a constant is done without dividing");
   if (op == Op::URem && isPowerOfTwo(bits)) return dag.binary(Op::And, match[x], bits - 1);
