@@ -65,9 +65,10 @@ struct SpecialInstrs {
   std::optional<machine::Opcode> fence;
   // Each but the first takes a thread-local variable, and gives: its offset from the thread
   // pointer, the same from the global offset table, its address, that of its module's block, and
-  // its offset in that block.
+  // its offset in that block. Without the last two, `generalDynamic` serves.
   std::optional<machine::Opcode> threadPointer, localExec, initialExec, generalDynamic,
       localDynamic, offsetInModule;
+  bool addsThreadPointer = false;  // If so, `localExec` and `initialExec` give the address.
   // These take an address.
   std::optional<machine::Opcode> prefetch, setJump, longJump;
   machine::Reg returnAddress;  // On entry.

@@ -69,15 +69,17 @@ Value Builder::threadLocalAddress(ir::GlobalId variable) {
                     {Operand(Operand::Global, variable.index)}, 1)[0];
   };
   const TlsModel model = modelFor(module_, module_[variable]);
-  if (model == TlsModel::GeneralDynamic) return compute(special.generalDynamic);
+  if (model == TlsModel::GeneralDynamic ||
+      (model == TlsModel::LocalDynamic && !special.localDynamic))
+    return compute(special.generalDynamic);
   if (model == TlsModel::LocalDynamic) {
     if (!threadLocalBlock_) threadLocalBlock_ = compute(special.localDynamic);
     return dag_.binary(Op::Add, threadLocalBlock_, compute(special.offsetInModule));
   }
+  const auto opcode = model == TlsModel::LocalExec ? special.localExec : special.initialExec;
+  if (special.addsThreadPointer) return compute(opcode);
   const Value thread = compute(special.threadPointer);
-  return dag_.binary(
-      Op::Add, thread,
-      compute(model == TlsModel::LocalExec ? special.localExec : special.initialExec));
+  return dag_.binary(Op::Add, thread, compute(opcode));
 }
 
 // The pass atomic-expand has left only relaxed operations that the target has.
