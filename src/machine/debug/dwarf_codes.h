@@ -36,6 +36,7 @@ constexpr uint8_t kOpAddr = 0x03, kOpDeref = 0x06, kOpConst4u = 0x0c, kOpConst8u
 
 // The kinds of entry in a list of ranges and in a list of locations.
 constexpr uint8_t kEndOfList = 0, kOffsetPair = 4, kRangeBase = 5, kRangeStartEnd = 6, kLocationBase = 6;
+constexpr uint8_t kLocationStartEnd = 7;
 constexpr uint8_t kCompileUnit = 1, kLanguageC11 = 0x1d, kDeclaredInlined = 3;
 // clang-format on
 

@@ -12,11 +12,14 @@ std::string DwarfWriter::use(uint32_t position) {
   return positionLabel(position);
 }
 
-// Version 5 counts from the function's start, which needs no relocation.
-std::string DwarfWriter::boundsOf(const LocatedRange& entry) {
+// Version 5 counts from the function's start, which needs no relocation unless the linker relaxes.
+std::string DwarfWriter::boundsOf(const LocatedRange& entry, bool isLocation) {
   const std::string first = use(entry.range.first);
   const std::string end = entry.isCutShort ? use(entry.range.end - 1) + "+1" : use(entry.range.end);
   if (!isVersion5_) return address(first) + address(end);
+  if (machine_.syntax.linkerRelaxes)
+    return fmt::format("\t.byte {}\n{}{}", isLocation ? kLocationStartEnd : kRangeStartEnd,
+                       address(first), address(end));
   return fmt::format("\t.uleb128 {0},{1}-{3},{2}-{3}\n", kOffsetPair, first, end, use(0));
 }
 
@@ -27,10 +30,10 @@ void DwarfWriter::addList(Attribute attribute, std::span<const LocatedRange> ent
   const std::string name = label("list", listCount_++);
   entries_.add(attribute, Form::SecOffset, fmt::format("\t.4byte {}\n", name));
   append(out, "{}:\n", name);
-  if (isVersion5_)
+  if (isVersion5_ && !machine_.syntax.linkerRelaxes)
     append(out, "\t.byte {}\n{}", hasLocations ? kLocationBase : kRangeBase, address(use(0)));
   for (const LocatedRange& entry : entries) {
-    out += boundsOf(entry);
+    out += boundsOf(entry, hasLocations);
     if (!hasLocations) continue;
     const auto [size, text] = encode(entry.location);
     append(out, "\t.{} {}\n{}", isVersion5_ ? "uleb128" : "2byte", size, text);

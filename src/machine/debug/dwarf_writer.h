@@ -48,7 +48,7 @@ class DwarfWriter {
 
   // dwarf_scopes.cpp
   std::string use(uint32_t position);
-  std::string boundsOf(const LocatedRange& entry);
+  std::string boundsOf(const LocatedRange& entry, bool isLocation);
   void addList(Attribute attribute, std::span<const LocatedRange> entries);
   void addSignature(const ir::debug::Scope& function);
   void beginVariable(VariableId id, bool isInlined);

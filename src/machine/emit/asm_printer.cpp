@@ -243,12 +243,11 @@ void AsmPrinter::printFunctionData() {
   }
   for (uint32_t i = 0; hasTables && i < function_->tables.size(); ++i) {
     out += "\t.align 2\n";
-    printLabel(i, "t");
-    out += ":\n";
+    const std::string table = capture([&] { printLabel(i, "t"); });
+    append(out, "{}:\n", table);
     for (const BlockId entry : function_->tables[i]) {
-      append(out, "\t{} ", machine_.syntax.tableEntry);
-      printOperand(entry);
-      out += '\n';
+      const std::string block = capture([&] { printOperand(entry); });
+      append(out, "\t{}\n", fmt::format(fmt::runtime(machine_.syntax.tableEntry), block, table));
     }
   }
 }

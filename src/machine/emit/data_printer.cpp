@@ -80,7 +80,8 @@ void AsmPrinter::printVariable(ir::GlobalId id, uint64_t align) {
     return printVisibility(id);
   }
   out += '\n';
-  printSection(sectionOf(variable), id);
+  const bool isSmall = module_.types[variable.type].size <= kMostSmallBytes;
+  printSection(sectionOf(variable, isSmall && machine_.syntax.hasSmallData), id);
   if (align > 1) append(out, "\t.align {}\n", floorLog2(align));
   printLinkage(id);
   printVisibility(id);

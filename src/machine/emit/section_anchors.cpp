@@ -4,11 +4,6 @@
 #include "support/bits.h"
 
 namespace dagcc::machine {
-namespace {
-
-constexpr uint64_t kMostAnchoredBytes = 64;
-
-}  // namespace
 
 AnchorOffsets computeAnchorOffsets(const ir::Module& module) {
   AnchorOffsets offsets(module.globalCount());
@@ -24,7 +19,7 @@ AnchorOffsets computeAnchorOffsets(const ir::Module& module) {
         global.isThreadLocal() || !global.section.empty())
       continue;
     const uint64_t size = module.types[global.type].size;
-    if (size > kMostAnchoredBytes) continue;
+    if (size > kMostSmallBytes) continue;
     const bool isInBss = isZero(*global.initializer);
     uint64_t& end = isInBss ? bssEnd : dataEnd;
     offsets[id] = AnchorOffset{isInBss, alignUp(end, global.align)};

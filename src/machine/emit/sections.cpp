@@ -9,6 +9,8 @@ using ir::Initializer;
 
 constexpr Section kDataSection{".data", "aw", "progbits", ".data"};
 constexpr Section kBssSection{".bss", "aw", "nobits", ".section .bss"};
+constexpr Section kSmallDataSection{".sdata", "aw", "progbits", ".section .sdata,\"aw\""};
+constexpr Section kSmallBssSection{".sbss", "aw", "nobits", ".section .sbss,\"aw\",@nobits"};
 // Read-only once the dynamic linker has written the addresses in it.
 constexpr Section kRelroSection{".data.rel.ro", "aw", "progbits", ".section .data.rel.ro,\"aw\""};
 
@@ -28,9 +30,11 @@ bool isZero(const Initializer& value) {
          std::ranges::all_of(value.members, isZero);
 }
 
-const Section& sectionOf(const ir::Global& variable) {
+const Section& sectionOf(const ir::Global& variable, bool isSmallData) {
   if (variable.isThreadLocal())
     return isZero(*variable.initializer) ? kThreadBssSection : kThreadDataSection;
+  if (!variable.isConstant && isSmallData)
+    return isZero(*variable.initializer) ? kSmallBssSection : kSmallDataSection;
   if (!variable.isConstant) return isZero(*variable.initializer) ? kBssSection : kDataSection;
   return holdsAddress(*variable.initializer) ? kRelroSection : kReadOnlySection;
 }

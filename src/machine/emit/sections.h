@@ -17,9 +17,12 @@ struct Section {
 constexpr Section kTextSection{".text", "ax", "progbits", ".text"};
 constexpr Section kReadOnlySection{".rodata", "a", "progbits", ".section .rodata"};
 
+// Variables of up to this size are kept together, for section anchors and as small data.
+constexpr uint64_t kMostSmallBytes = 64;
+
 // The flags of each section that the program names. They must suit all that it puts there.
 std::map<std::string_view, std::string> flagsOfNamedSections(const ir::Module& module);
-const Section& sectionOf(const ir::Global& variable);
+const Section& sectionOf(const ir::Global& variable, bool isSmallData = false);
 bool isZero(const ir::Initializer& value);
 
 }  // namespace dagcc::machine

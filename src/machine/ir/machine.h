@@ -19,13 +19,18 @@ struct AsmSyntax {
   std::string fileHeader;
   std::string_view privatePrefix;  // Of labels that stay out of the symbol table.
   char typeMarker = '@';           // As in `@function`.
-  // How a jump table in read-only data names a block. Without it, tables print inside the jump.
+  // An entry of a jump table in read-only data, with `{0}` for the block and `{1}` for the table.
+  // Without it, tables print inside the jump.
   std::string_view tableEntry;
   // Where call frame information goes. Empty if the target does not describe its frames.
   std::string_view callFrameSection;
   // The directive for the offset of the thread-local variable `{}` in its block. Empty if nothing
   // gives that.
   std::string_view threadLocalOffset;
+  // Whether the linker shortens code, so that the assembler knows no distance within it.
+  bool linkerRelaxes = false;
+  // Whether small variables go in .sdata and .sbss, where the linker reaches them from gp.
+  bool hasSmallData = false;
   std::span<const std::string_view> conditions, shifts;  // Their names, by number.
   void (*beginFunction)(AsmPrinter&) = nullptr;          // Prints up to and including `name:`.
   void (*endFunction)(AsmPrinter&) = nullptr;
@@ -36,12 +41,13 @@ struct AsmSyntax {
 struct Machine {
   std::vector<PhysicalRegister> registers;
   unsigned unitCount = 0;
-  std::vector<std::pair<std::string_view, Reg>> registerAliases;  // Other names, for `asm`.
+  std::vector<std::pair<std::string, Reg>> registerAliases;  // Other names, for `asm`.
   std::vector<RegisterClass> classes;
   // The registers that one instruction can load or store together, the cheapest first.
   std::vector<RegisterPair> pairs;
   std::span<const InstrDesc> instrs;  // From kFirstTargetOpcode on.
   Opcode jump = 0;
+  std::optional<Opcode> farJump;       // Takes the place of a `jump` that falls short.
   std::optional<Opcode> indirectJump;  // To the address in its one operand.
   unsigned mostBytesPerLine = 4;       // Of an instruction's text, once assembled.
 

@@ -5,6 +5,8 @@
 //     NEXT:                    j FAR
 //                          NEXT:
 //
+// A jump that falls short becomes the target's far jump, if it has one.
+//
 // That moves other blocks apart, so it repeats until nothing changes. Sizes are upper bounds.
 #include <algorithm>
 
@@ -35,17 +37,14 @@ bool reaches(const Function& fn, const Instr& instr, int64_t from,
   return true;
 }
 
-// Whether the block has a conditional branch that falls short.
-bool needsRelaxing(const Function& fn, BlockId id, const IdVector<BlockId, int64_t>& offsets) {
+// The block's first branch or jump that does not reach its target, if any.
+Instr* fallingShort(Function& fn, BlockId id, const IdVector<BlockId, int64_t>& offsets) {
   int64_t at = offsets[id];
-  for (const Instr& instr : fn.blocks[id].instrs) {
-    if (fn.desc(instr).isTerminator() && !reaches(fn, instr, at, offsets)) {
-      if (fn.desc(instr).has(kIsBranch)) return true;
-      throw Refusal{instr.loc, "a function so long that a jump cannot span it"};
-    }
+  for (Instr& instr : fn.blocks[id].instrs) {
+    if (fn.desc(instr).isTerminator() && !reaches(fn, instr, at, offsets)) return &instr;
     at += fn.bytesOf(instr);
   }
-  return false;
+  return nullptr;
 }
 
 // Gives the new block, which takes whatever followed the branch, and must be placed next.
@@ -69,11 +68,20 @@ void relaxBranches(Function& function) {
   for (bool changed = true; changed;) {
     const IdVector<BlockId, int64_t> offsets = blockOffsets(function);
     std::vector<BlockId> order;
+    changed = false;
     for (const BlockId id : function.order) {
       order.push_back(id);
-      if (needsRelaxing(function, id, offsets)) order.push_back(relax(function, id));
+      Instr* instr = fallingShort(function, id, offsets);
+      if (!instr) continue;
+      changed = true;
+      if (function.desc(*instr).has(kIsBranch)) {
+        order.push_back(relax(function, id));
+      } else if (function.machine.farJump) {
+        instr->opcode = *function.machine.farJump;
+      } else {
+        throw Refusal{instr->loc, "a function so long that a jump cannot span it"};
+      }
     }
-    changed = order.size() != function.order.size();
     function.order = std::move(order);
   }
 }

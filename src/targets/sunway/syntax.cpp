@@ -89,7 +89,7 @@ void printModified(AsmPrinter& printer, std::string_view name, Operands operands
 machine::AsmSyntax syntax() {
   return {.fileHeader = "\t.set noreorder\n\t.set noat\n\t.set nomacro\n\t.arch sw6b\n",
           .privatePrefix = "$L",
-          .tableEntry = ".gprel32",
+          .tableEntry = ".gprel32 {0}",
           .callFrameSection = ".eh_frame",
           .conditions = kConditions,
           .shifts = kShifts,
