@@ -33,6 +33,10 @@ struct LoopModel {
   Addressing (*addressing)(Shape access) = nullptr;
   // How many pointer induction variables a loop can have without spilling.
   unsigned pointerRegisters = 0;
+  // Whether one instruction compares two registers and branches. A loop can then end at a limit
+  // for its pointer as cheaply as at a count of zero.
+  bool comparesAndBranches = false;
+  bool addsScaled = true;  // Whether one instruction adds 4 or 8 times a register to another.
 
   // Partial unrolling at -O2: the most copies, the cost of them all, and whether it is worth a
   // remainder loop.

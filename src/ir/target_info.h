@@ -90,10 +90,11 @@ struct TargetInfo {
 
   unsigned wordBytes = 0;  // Of a register, a pointer and `long`.
   unsigned maxVectorAlign = 0;
-  unsigned biggestAlign = 0;     // What `aligned` means without an argument.
-  bool signExtendsInts = false;  // Whether an `int` in a wider register is kept so, at no cost.
-  bool takesAnyAddress = false;  // Whether a misaligned integer needs no splitting.
-  bool hasDivider = false;       // Whether integers divide in one instruction, and not by a call.
+  unsigned biggestAlign = 0;       // What `aligned` means without an argument.
+  bool signExtendsInts = false;    // Whether an `int` in a wider register is kept so, at no cost.
+  bool takesAnyAddress = false;    // Whether a misaligned integer needs no splitting.
+  bool hasDivider = false;         // Whether integers divide in one instruction, and not by a call.
+  bool hasConditionalMove = true;  // If not, a select costs a branch.
   bool charIsSigned = false;
   bool wcharIsSigned = false;
   bool unnamedBitFieldsAlign = false;  // Whether they raise their struct's alignment.

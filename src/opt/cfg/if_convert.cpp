@@ -19,6 +19,8 @@ namespace {
 // What the arms and the selects may cost. With two arms a jump is saved as well as the branch.
 constexpr unsigned kBudgetForOneArm = 2;
 constexpr unsigned kBudgetForTwoArms = 3;
+// Without a conditional move a select is a branch itself, so there can be one, and nothing else.
+constexpr unsigned kBudgetWithoutConditionalMove = 1;
 constexpr unsigned kMostInstructionsInArm = 8;
 constexpr unsigned kMostTestsAhead = 4;
 // A branch that goes one way this rarely is predicted well, and is cheaper than a select.
@@ -66,6 +68,10 @@ class IfConverter {
       cost += (isAddress ? 1 : costOf(function_, id)) * registersFor(id);
     }
     return cost;
+  }
+  unsigned budgetFor(bool hasTwoArms) const {
+    if (!unit_.module.target.hasConditionalMove) return kBudgetWithoutConditionalMove;
+    return hasTwoArms ? kBudgetForTwoArms : kBudgetForOneArm;
   }
   unsigned registersFor(ValueId id) const {
     const Type& type = function_.typeOf(id);
@@ -142,7 +148,7 @@ class IfConverter {
       if (isNextState(phi)) return false;
       cost += registersFor(phi);
     }
-    if (cost > (hasTwoArms ? kBudgetForTwoArms : kBudgetForOneArm)) {
+    if (cost > budgetFor(hasTwoArms)) {
       unit_.missed(function_.terminator(head),
                    "kept this branch: running both arms would cost {} instructions", cost);
       return false;

@@ -5,6 +5,7 @@
 //
 // There are three kinds of candidate: a pointer induction variable for a family of accesses, a wide
 // induction variable in place of an extended narrow one, and a count down to zero as the exit test.
+// Where a branch can compare two registers, a limit for one of the pointers replaces that count.
 // Each adds a variable and may make others dead, so none can be judged alone. The pass starts with
 // all candidates and drops the unprofitable ones, pricing each choice by what stays live in the
 // loop.
@@ -38,11 +39,12 @@ struct Member {
 };
 
 struct Candidate {
-  enum Kind : uint8_t { Pointer, WideInductionVariable, CountDown };
+  enum Kind : uint8_t { Pointer, WideInductionVariable, ExitTest };
   Kind kind;
   AddRec value;
   SmallVector<Member> members;
   bool isChosen = true;
+  ValueId variable;  // Once it is applied.
 };
 
 class StrengthReducer {
@@ -88,7 +90,9 @@ class StrengthReducer {
     std::erase_if(candidates_, [](const Candidate& candidate) { return !candidate.isChosen; });
     std::vector<Candidate> chosen = std::exchange(candidates_, {});
     if (best >= cost()) return false;
-    for (const Candidate& candidate : chosen) apply(candidate);
+    candidates_ = std::move(chosen);
+    for (Candidate& candidate : candidates_)
+      candidate.kind == Candidate::ExitTest ? replaceExitTest() : apply(candidate);
     return true;
   }
 
@@ -175,7 +179,7 @@ class StrengthReducer {
         roots_.push_back(id);
     }
     count_ = computeTripCount(function_, dominators_, loop_, evolution_);
-    if (count_ && !count_->assumesNoOvershoot) candidates_.push_back({Candidate::CountDown});
+    if (count_ && !count_->assumesNoOvershoot) candidates_.push_back({Candidate::ExitTest});
   }
 
   // The parts of an address that do not fold into the addressing mode.
@@ -230,11 +234,11 @@ class StrengthReducer {
                               ? function_.constantBits(function_.operand(id, 1))
                               : std::nullopt;
     const bool isFreeExtension = op == Op::SExt && unit_.module.target.signExtendsInts;
-    // Assume that a scale of 4 or 8 folds into the addition.
-    const bool isFreeScale = op == Op::Shl && constant && (*constant == 2 || *constant == 3);
-    if (isFreeExtension || isFreeScale ||
-        (op == Op::ICmp && constant && testsForZero(id, *constant)))
-      return 0;
+    const bool isFreeScale =
+        op == Op::Shl && model_.addsScaled && constant && (*constant == 2 || *constant == 3);
+    const bool isFreeTest =
+        op == Op::ICmp && (model_.comparesAndBranches || (constant && testsForZero(id, *constant)));
+    if (isFreeExtension || isFreeScale || isFreeTest) return 0;
     // A narrow induction variable is extended again in every iteration, and a two-word one takes
     // two additions.
     const unsigned bits = function_.typeOf(id).bits;
@@ -259,10 +263,35 @@ class StrengthReducer {
   }
   unsigned registerCost() const { return hasCall_ ? kRegisterOverCalls : kRegister; }
 
+  // A chosen variable that reaches its value after the last iteration no sooner than that. One that
+  // wraps around might, but it cannot do so in 2^32 small steps, or in steps of one.
+  const Candidate* limitedCandidate() const {
+    if (!model_.comparesAndBranches) return nullptr;
+    const bool isShort = count_->distance.bits + 32 <= function_.types()[kPtr].bits;
+    const auto found = std::ranges::find_if(candidates_, [&](const Candidate& candidate) {
+      const auto step = candidate.value.step.asConstant();
+      if (!candidate.isChosen || candidate.kind == Candidate::ExitTest || !step) return false;
+      return isShort ? fitsSigned(*step, 31)
+                     : *step == 1 || *step == -1 || isSureToAccessAll(candidate);
+    });
+    return found == candidates_.end() ? nullptr : &*found;
+  }
+  // Nor can a pointer wrap around if the loop really goes on to access each of its addresses.
+  bool isSureToAccessAll(const Candidate& candidate) const {
+    const auto leaves = [&](BlockId block) {
+      return block != loop_.latch &&
+             !std::ranges::all_of(function_[block].succs,
+                                  [&](BlockId succ) { return loop_.contains(succ); });
+    };
+    return candidate.kind == Candidate::Pointer && isInEveryIteration(candidate.members[0].id) &&
+           !hasCall_ && std::ranges::none_of(loop_.blocks(), leaves);
+  }
+
   unsigned costOfAdding(const Candidate& candidate) const {
-    if (candidate.kind == Candidate::CountDown) {
+    if (candidate.kind == Candidate::ExitTest) {
       const unsigned setUp = 1 + count_->distance.terms.size() + (count_->test ? 3 : 0) +
                              (count_->stride == 1 ? 0 : 2);
+      if (limitedCandidate()) return kOneInstruction + registerCost() + setUpCost(setUp + 2);
       return 2 * kOneInstruction + registerCost() +
              setUpCost(setUp);  // A subtraction and a branch.
     }
@@ -283,7 +312,7 @@ class StrengthReducer {
       total += costOfAdding(candidate);
       if (candidate.kind == Candidate::Pointer && ++pointers > model_.pointerRegisters)
         total += 2 * kOneInstruction;
-      if (candidate.kind == Candidate::CountDown)
+      if (candidate.kind == Candidate::ExitTest)
         replaced_.insert(function_.terminator(loop_.latch));
       for (const Member& member : candidate.members) replaced_.insert(member.id);
     }
@@ -311,19 +340,30 @@ class StrengthReducer {
     return total;
   }
 
-  void apply(const Candidate& candidate) {
+  void replaceExitTest() {
     Builder preheader(function_, function_.terminator(loop_.preheader));
-    if (candidate.kind == Candidate::CountDown) {
-      unit_.remark(function_.terminator(loop_.latch), "made this loop count down to zero");
-      return countDown(function_, loop_, buildTripCount(preheader, evolution_, *count_));
-    }
+    const ValueId count = buildTripCount(preheader, evolution_, *count_);
+    const Candidate* limited = limitedCandidate();
+    unit_.remark(function_.terminator(loop_.latch), "made this loop {}",
+                 limited ? "end at a limit for an induction variable" : "count down to zero");
+    if (!limited) return countDown(function_, loop_, count);
+    const ValueId step = preheader.constant(function_[count].type, limited->value.step.constant);
+    const ValueId distance = preheader.binary(Op::Mul, count, step);
+    const ValueId first = function_.incoming(limited->variable, loop_.preheader);
+    exitAtLimit(function_, loop_, limited->variable,
+                limited->kind == Candidate::Pointer ? preheader.ptrAdd(first, distance, 0)
+                                                    : preheader.binary(Op::Add, first, distance));
+  }
+
+  void apply(Candidate& candidate) {
+    Builder preheader(function_, function_.terminator(loop_.preheader));
     // The access that post-increments the pointer must have the offset 0.
     const Member last = leaderOf(candidate);
     const bool isPointer = candidate.kind == Candidate::Pointer;
     const int64_t origin = isPointer && modesOf(last.id).reach != 0 ? last.offset : 0;
     const TypeId type = isPointer ? kPtr : function_[last.id].type;
     const ValueId first = evolution_.buildAt(preheader, type, {candidate.value.start + origin});
-    const ValueId variable =
+    const ValueId variable = candidate.variable =
         addInductionVariable(function_, loop_, first, {.op = isPointer ? Op::PtrAdd : Op::Add},
                              evolution_.buildInteger(preheader, candidate.value.step),
                              isInEveryIteration(last.id) ? function_[last.id].block : BlockId());

@@ -13,17 +13,20 @@ ValueId addInductionVariable(Function& function, const SimpleLoop& loop, ValueId
   return phi;
 }
 
-void countDown(Function& function, const SimpleLoop& loop, ValueId tripCount) {
-  const TypeId type = function[tripCount].type;
-  const ValueId left = addInductionVariable(function, loop, tripCount, {.op = Op::Add},
-                                            function.constant(type, UINT64_MAX));
+void exitAtLimit(Function& function, const SimpleLoop& loop, ValueId variable, ValueId limit) {
   const ValueId branch = function.terminator(loop.latch);
   const Predicate goesFirstWay =
       function[loop.latch].succs[0] == loop.header ? Predicate::Ne : Predicate::Eq;
   Builder build(function, branch);
-  function.setOperand(
-      branch, 0,
-      build.compare(goesFirstWay, function.incoming(left, loop.latch), build.constant(type, 0)));
+  function.setOperand(branch, 0,
+                      build.compare(goesFirstWay, function.incoming(variable, loop.latch), limit));
+}
+
+void countDown(Function& function, const SimpleLoop& loop, ValueId tripCount) {
+  const TypeId type = function[tripCount].type;
+  const ValueId left = addInductionVariable(function, loop, tripCount, {.op = Op::Add},
+                                            function.constant(type, UINT64_MAX));
+  exitAtLimit(function, loop, left, function.constant(type, 0));
 }
 
 }  // namespace dagcc::ir

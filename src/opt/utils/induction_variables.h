@@ -10,6 +10,8 @@ namespace dagcc::ir {
 // latch.
 ValueId addInductionVariable(Function& function, const SimpleLoop& loop, ValueId first, Value model,
                              ValueId step, BlockId where = {});
+// Replaces the latch's exit test by whether the phi `variable` is about to become `limit`.
+void exitAtLimit(Function& function, const SimpleLoop& loop, ValueId variable, ValueId limit);
 // Replaces the latch's exit test by a new induction variable that counts `tripCount` down to zero.
 void countDown(Function& function, const SimpleLoop& loop, ValueId tripCount);
 
