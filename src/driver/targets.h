@@ -33,6 +33,8 @@ struct TargetEntry {
   // GCC's -m flags for what dagcc does anyway. They are accepted, and given to `gcc`.
   std::vector<std::string_view> machineFlags;
   std::vector<ProcessorFlag> processors;
+  // For a target whose -march= has more values than `processors` could list.
+  ir::Architecture (*readArchitecture)(std::string_view) = nullptr;
   std::string_view multiarch;  // The target's directory under a sysroot's usr/include.
   Tool gcc;                    // Assembles and links.
   Tool emulator;               // Runs what `gcc` links. Without one, dagcc's simulator is used.

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -58,8 +59,9 @@ struct QuadRoutine {
 };
 
 struct TargetOptions {
-  bool simd = true;             // -mno-simd
-  bool unalignedAccess = true;  // -mno-unaligned-access
+  bool simd = true;  // -mno-simd
+  // -munaligned-access or -mno-unaligned-access. Each target has its own default.
+  std::optional<bool> unalignedAccess;
   bool positionIndependent = false;
   bool semanticInterposition = false;  // The dynamic linker may replace exported definitions.
   bool sharedLibrary = false;          // The code may be in one: -fPIC, but not -fPIE.
@@ -68,6 +70,12 @@ struct TargetOptions {
   bool dataSections = false;           // -fdata-sections
   // The optional instructions that -mcpu= and its like allow, as bits that the target defines.
   unsigned features = 0;
+};
+
+// What a target makes of the value of -march=.
+struct Architecture {
+  unsigned features = 0;
+  std::string lacking;  // If it is refused: the part of it that dagcc has no code for.
 };
 
 // The level 1 data cache, as struct layout weighs it.

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "driver/options/settle.h"
 #include "ir/link/stored_module.h"
 
 namespace dagcc::driver {
@@ -48,7 +49,10 @@ CodeFlags codeFlagsOf(const Invocation& invocation) {
   };
   addIf(flags.binding, !passes.optimizes(), "-O0");
   addIf(flags.binding, !target.simd, "-mno-simd");
-  addIf(flags.binding, !target.unalignedAccess, "-mno-unaligned-access");
+  const auto infoFor = targetOf(invocation).info;
+  const bool takesAnyAddress = infoFor(target).takesAnyAddress;
+  addIf(flags.binding, takesAnyAddress != infoFor({}).takesAnyAddress,
+        takesAnyAddress ? "-munaligned-access" : "-mno-unaligned-access");
   addIf(flags.binding, !invocation.language.builtins, "-fno-builtin");
   addIf(flags.binding, passes.allowsStoreDataRaces, "-fallow-store-data-races");
   for (const std::string& pass : passes.disabled) flags.binding.push_back("-fno-" + pass);

@@ -182,7 +182,8 @@ class LinkTimeOptimizer {
       std::ranges::copy(bound.passes.disabledPatterns, std::back_inserter(passes.disabledPatterns));
       std::ranges::copy(bound.assemblerFlags, std::back_inserter(settings_.assemblerFlags));
       target.simd = bound.targetOptions.simd;
-      target.unalignedAccess &= bound.targetOptions.unalignedAccess;
+      if (target.unalignedAccess != false)
+        target.unalignedAccess = bound.targetOptions.unalignedAccess;
     }
     for (Candidate& candidate : candidates_) {
       const Invocation own = invocationWith({.additive = candidate.section->flags.additive});

@@ -367,8 +367,10 @@ constexpr Flag kFlags[] = {
     {"-m*", [](Use& u) { u.all.machineFlags.push_back(u.flag + u.value); }},
     {"-msimd", [](Use& u) { u.all.targetOptions.simd = true; }},
     {"-mno-simd", [](Use& u) { u.all.targetOptions.simd = false; }},
-    {"-munaligned-access", [](Use& u) { u.all.targetOptions.unalignedAccess = true; }},
-    {"-mno-unaligned-access", [](Use& u) { u.all.targetOptions.unalignedAccess = false; }},
+    {"-munaligned-access -mno-strict-align",
+     [](Use& u) { u.all.targetOptions.unalignedAccess = true; }},
+    {"-mno-unaligned-access -mstrict-align",
+     [](Use& u) { u.all.targetOptions.unalignedAccess = false; }},
     {"-fPIC -fpic -fPIE -fpie", [](Use& u) { u.asked.positionIndependence = u.flag; }},
     {"-fno-PIC -fno-pic -fno-PIE -fno-pie", [](Use& u) { u.asked.positionIndependence.clear(); }},
     {"-fsemantic-interposition -fno-semantic-interposition",
@@ -445,7 +447,7 @@ constexpr Flag kFlags[] = {
      "-fno-fat-lto-objects",
      nullptr, "it only allows an optimization"},
     {"-fexcess-precision=standard -fexcess-precision=fast -ffloat-store", nullptr,
-     "neither target has excess precision"},
+     "no target has excess precision"},
 
     // Refused: ignoring these would change a program's meaning, its ABI or the files that are
     // written.

@@ -336,10 +336,17 @@ void settleProcessor(Invocation& invocation, const TargetEntry& target) {
   const auto kindOf = [](std::string_view flag) {
     return std::string(flag.substr(0, flag.find('=')));
   };
+  const auto featuresOf = [&](std::string_view flag) -> std::optional<unsigned> {
+    if (rowOf(flag) != target.processors.end()) return rowOf(flag)->features;
+    if (!target.readArchitecture || kindOf(flag) != "-march") return std::nullopt;
+    const ir::Architecture read = target.readArchitecture(flag.substr(flag.find('=') + 1));
+    if (!read.lacking.empty())
+      usageError("{} is not supported: dagcc makes no code for {}", flag, read.lacking);
+    return read.features;
+  };
   std::map<std::string, std::string> chosen;
   for (const std::string& flag : invocation.machineFlags) {
-    if (rowOf(flag) == target.processors.end() &&
-        std::ranges::count(target.machineFlags, flag) == 0) {
+    if (!featuresOf(flag) && std::ranges::count(target.machineFlags, flag) == 0) {
       std::string others;
       for (const ProcessorFlag& row : target.processors)
         others += fmt::format("{}{}", others.empty() ? ", or with " : " ", row.flag);
@@ -354,8 +361,9 @@ void settleProcessor(Invocation& invocation, const TargetEntry& target) {
       chosen.try_emplace(kindOf(row.implies), row.implies);
   }
   for (const auto& [kind, flag] : chosen) {
-    if (rowOf(flag) == target.processors.end()) continue;
-    invocation.targetOptions.features |= rowOf(flag)->features;
+    const std::optional<unsigned> features = featuresOf(flag);
+    if (!features) continue;
+    invocation.targetOptions.features |= *features;
     invocation.processorFlags.push_back(flag);
   }
 }

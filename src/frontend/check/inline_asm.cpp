@@ -16,7 +16,7 @@ namespace {
 
 // The letters that mean the same on all of GCC's targets.
 constexpr std::string_view kRegisterLetters = "rpgX";
-constexpr std::string_view kMemoryLetters = "moVQU<>gX";
+constexpr std::string_view kMemoryLetters = "moVAQU<>gX";
 constexpr std::string_view kImmediateLetters = "insEFGHIJKLMNOP";
 // Constraint modifiers, which guide the register allocator or separate alternatives.
 constexpr std::string_view kModifiers = "=+&%,?!*# ";

@@ -38,7 +38,7 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
       .wordBytes = 4,
       .maxVectorAlign = 8,
       .biggestAlign = 8,
-      .takesAnyAddress = options.unalignedAccess,
+      .takesAnyAddress = options.unalignedAccess.value_or(true),
       .hasDivider = (options.features & kDivide) != 0,
       .unnamedBitFieldsAlign = true,
       .leastAtomicBytes = 1,
@@ -53,7 +53,7 @@ ir::TargetInfo targetInfo(const ir::TargetOptions& options) {
   };
   info.macros.emplace_back(options.shortEnums ? "__ARM_SIZEOF_MINIMAL_ENUM=1"
                                               : "__ARM_SIZEOF_MINIMAL_ENUM=4");
-  if (options.unalignedAccess) info.macros.emplace_back("__ARM_FEATURE_UNALIGNED=1");
+  if (info.takesAnyAddress) info.macros.emplace_back("__ARM_FEATURE_UNALIGNED=1");
   if (info.hasDivider)
     info.macros.insert(info.macros.end(), {"__ARM_FEATURE_IDIV=1", "__ARM_ARCH_EXT_IDIV__=1"});
   if (options.simd) {

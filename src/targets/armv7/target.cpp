@@ -159,7 +159,7 @@ std::shared_ptr<const dag::Target> makeTarget(const ir::TargetInfo& info) {
                     .afterPlacement = kAfterPlacement};
   target->anchorReach = 960;  // `vldr` reaches 1020, and a variable may be 64 bytes long.
   target->zeroExtendingLoads = target->signExtendingLoads = 1 | 2;
-  target->misalignedIsSlow = !info.options.unalignedAccess;
+  target->misalignedIsSlow = !info.takesAnyAddress;
   target->alignmentNeeded = alignmentNeeded;
   target->registerPressureLimit = 8;
 
