@@ -1,5 +1,5 @@
-/* What all the library's headers share. They declare glibc's ABI: that of ARM, or under
-   __sw_64__ that of Alpha, which Sunway's was made from.
+/* What all the library's headers share. They declare glibc's ABI: that of ARM or RISC-V, or
+   under __sw_64__ that of Alpha, which Sunway's was made from.
 
    The feature test macros mean what they do to glibc; docs/targets.md lists them. Here they become
    a level for each standard, and the other headers compare those. */
@@ -144,12 +144,15 @@
 #define __DAGCC_LARGEFILE64 0
 #endif
 
-/* A constant that differs between ARM and Sunway. */
-#ifdef __sw_64__
-#define __ARM_OR_SUNWAY(arm, sunway) sunway
+/* What differs between the targets. Most numbers are Linux's generic ones but on Sunway. */
+#if defined __sw_64__
+#define __BY_TARGET(arm, sunway, riscv) sunway
+#elif defined __riscv
+#define __BY_TARGET(arm, sunway, riscv) riscv
 #else
-#define __ARM_OR_SUNWAY(arm, sunway) arm
+#define __BY_TARGET(arm, sunway, riscv) arm
 #endif
+#define __GENERIC_OR_SUNWAY(generic, sunway) __BY_TARGET(generic, sunway, generic)
 
 /* These asm labels redirect a function to the symbol that takes the wider types. */
 #if _FILE_OFFSET_BITS + 0 == 64
@@ -164,11 +167,11 @@
 
 #if _TIME_BITS + 0 == 64 && !__DAGCC_OFFSET64
 #error "_TIME_BITS=64 needs _FILE_OFFSET_BITS=64"
-#elif defined _TIME_BITS && _TIME_BITS + 0 != 64 && _TIME_BITS + 0 != __ARM_OR_SUNWAY(32, 64)
+#elif defined _TIME_BITS && _TIME_BITS + 0 != 64 && _TIME_BITS + 0 != 8 * __SIZEOF_LONG__
 #error "_TIME_BITS must be 64, or 32 on a 32-bit target"
 #endif
 
-#if _TIME_BITS + 0 == 64 && !defined __sw_64__
+#if _TIME_BITS + 0 == 64 && !defined __LP64__
 #define __DAGCC_TIME64 1
 #define __IF_TIME64(symbol) __asm__(symbol)
 #define __IF_TIME64_OR_OFFSET64(time_symbol, offset_symbol) __asm__(time_symbol)

@@ -9,10 +9,10 @@ typedef unsigned long pthread_t;
 typedef unsigned pthread_key_t;
 typedef int pthread_once_t;
 typedef struct {
-  long __state[__ARM_OR_SUNWAY(36, 56) / sizeof(long)];
+  long __state[__BY_TARGET(36, 56, 56) / sizeof(long)];
 } pthread_attr_t;
 typedef struct {
-  long __state[__ARM_OR_SUNWAY(24, 40) / sizeof(long)];
+  long __state[__BY_TARGET(24, 40, 40) / sizeof(long)];
 } pthread_mutex_t;
 typedef struct {
   long long __state[48 / sizeof(long long)];
@@ -77,7 +77,7 @@ int pthread_mutexattr_settype(pthread_mutexattr_t *, int);
 
 #if __DAGCC_POSIX >= 2001 || __DAGCC_XOPEN >= 500
 typedef struct {
-  long __state[__ARM_OR_SUNWAY(32, 56) / sizeof(long)];
+  long __state[__BY_TARGET(32, 56, 56) / sizeof(long)];
 } pthread_rwlock_t;
 typedef struct {
   long __state[8 / sizeof(long)];
@@ -95,7 +95,7 @@ int pthread_rwlock_unlock(pthread_rwlock_t *);
 
 #if __DAGCC_POSIX >= 2001
 typedef struct {
-  long __state[__ARM_OR_SUNWAY(20, 32) / sizeof(long)];
+  long __state[__BY_TARGET(20, 32, 32) / sizeof(long)];
 } pthread_barrier_t;
 typedef struct {
   int __state[4 / sizeof(int)];

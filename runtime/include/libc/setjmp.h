@@ -4,7 +4,7 @@
 #include <bits/types.h>
 
 typedef struct __jmp_buf_tag {
-  long long __registers[__ARM_OR_SUNWAY(32, 17)];
+  long long __registers[__BY_TARGET(32, 17, 26)];
   int __mask_was_saved;
   __sigset_t __saved_mask;
 } jmp_buf[1];

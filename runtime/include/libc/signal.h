@@ -16,21 +16,21 @@ typedef void (*__sighandler_t)(int);
 #define SIGILL 4
 #define SIGTRAP 5
 #define SIGABRT 6
-#define SIGBUS __ARM_OR_SUNWAY(7, 10)
+#define SIGBUS __GENERIC_OR_SUNWAY(7, 10)
 #define SIGFPE 8
 #define SIGKILL 9
-#define SIGUSR1 __ARM_OR_SUNWAY(10, 30)
+#define SIGUSR1 __GENERIC_OR_SUNWAY(10, 30)
 #define SIGSEGV 11
-#define SIGUSR2 __ARM_OR_SUNWAY(12, 31)
+#define SIGUSR2 __GENERIC_OR_SUNWAY(12, 31)
 #define SIGPIPE 13
 #define SIGALRM 14
 #define SIGTERM 15
-#define SIGCHLD __ARM_OR_SUNWAY(17, 20)
-#define SIGCONT __ARM_OR_SUNWAY(18, 19)
-#define SIGSTOP __ARM_OR_SUNWAY(19, 17)
-#define SIGTSTP __ARM_OR_SUNWAY(20, 18)
+#define SIGCHLD __GENERIC_OR_SUNWAY(17, 20)
+#define SIGCONT __GENERIC_OR_SUNWAY(18, 19)
+#define SIGSTOP __GENERIC_OR_SUNWAY(19, 17)
+#define SIGTSTP __GENERIC_OR_SUNWAY(20, 18)
 #define SIGWINCH 28
-#define SIGSYS __ARM_OR_SUNWAY(31, 12)
+#define SIGSYS __GENERIC_OR_SUNWAY(31, 12)
 
 /* In a strict standard mode, a handler is reset when it is called, as in System V. */
 #if __DAGCC_MISC
@@ -53,12 +53,12 @@ struct sigaction {
 #endif
 };
 
-#define SA_NODEFER __ARM_OR_SUNWAY(0x40000000, 0x8)
-#define SA_RESETHAND __ARM_OR_SUNWAY(0x80000000, 0x10)
-#define SA_RESTART __ARM_OR_SUNWAY(0x10000000, 0x2)
-#define SIG_BLOCK __ARM_OR_SUNWAY(0, 1)
-#define SIG_UNBLOCK __ARM_OR_SUNWAY(1, 2)
-#define SIG_SETMASK __ARM_OR_SUNWAY(2, 3)
+#define SA_NODEFER __GENERIC_OR_SUNWAY(0x40000000, 0x8)
+#define SA_RESETHAND __GENERIC_OR_SUNWAY(0x80000000, 0x10)
+#define SA_RESTART __GENERIC_OR_SUNWAY(0x10000000, 0x2)
+#define SIG_BLOCK __GENERIC_OR_SUNWAY(0, 1)
+#define SIG_UNBLOCK __GENERIC_OR_SUNWAY(1, 2)
+#define SIG_SETMASK __GENERIC_OR_SUNWAY(2, 3)
 
 int kill(pid_t, int);
 int sigaction(int, const struct sigaction *, struct sigaction *);

@@ -9,7 +9,7 @@ typedef unsigned tss_t;
 typedef int (*thrd_start_t)(void *);
 typedef void (*tss_dtor_t)(void *);
 typedef struct {
-  long __state[__ARM_OR_SUNWAY(24, 40) / sizeof(long)];
+  long __state[__BY_TARGET(24, 40, 40) / sizeof(long)];
 } mtx_t;
 typedef struct {
   long long __state[48 / sizeof(long long)];

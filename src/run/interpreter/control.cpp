@@ -47,10 +47,10 @@ const Step* longJump(Machine& m, const Step* step) {
 }
 
 const Step* trap(Machine& m, const Step* /*step*/) {
-  throw sim::ProgramFault{
-      .signal = m.options.platform.armOrSunway(sim::Signal::Illegal, sim::Signal::Trap),
-      .message = "trap",
-      .isFinal = true};
+  throw sim::ProgramFault{.signal = m.options.platform.byTarget(
+                              sim::Signal::Illegal, sim::Signal::Trap, sim::Signal::Trap),
+                          .message = "trap",
+                          .isFinal = true};
 }
 
 const Step* unreachable(Machine& /*m*/, const Step* step) {

@@ -86,7 +86,7 @@ Pointer localeConventions(Process& p) {
   const Pointer conventions = p.staticStorage("localeconv", kStrings * word + kNumbers);
   for (uint64_t i = 0; i < kStrings; ++i)
     p.memory.storePointer(conventions + i * word, p.staticCopy(i == 0 ? "." : ""));
-  const char charMax = p.platform.armOrSunway<char>(static_cast<char>(UCHAR_MAX), SCHAR_MAX);
+  const char charMax = p.platform.genericOrSunway<char>(static_cast<char>(UCHAR_MAX), SCHAR_MAX);
   p.memory.write(conventions + kStrings * word, std::string(kNumbers, charMax));
   return conventions;
 }

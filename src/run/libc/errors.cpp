@@ -113,13 +113,13 @@ constexpr ErrorNumber kErrors[] = {
 }  // namespace
 
 int toProgramError(const Platform& platform, int hostError) {
-  if (!platform.isSunway) return hostError;
+  if (platform.kind != Platform::Sunway) return hostError;
   const auto* found = std::ranges::find(kErrors, hostError, &ErrorNumber::host);
   return found == std::end(kErrors) ? hostError : found->sunway;
 }
 
 int toHostError(const Platform& platform, int programError) {
-  if (!platform.isSunway) return programError;
+  if (platform.kind != Platform::Sunway) return programError;
   const auto* found = std::ranges::find(kErrors, programError, &ErrorNumber::sunway);
   return found == std::end(kErrors) ? programError : found->host;
 }

@@ -9,24 +9,40 @@ namespace dagcc::sim {
 
 namespace {
 
-// The order of the exceptions' bits is the same everywhere.
 constexpr int kExceptions[] = {FE_INVALID, FE_DIVBYZERO, FE_OVERFLOW, FE_UNDERFLOW, FE_INEXACT};
 
 struct Encoding {
   std::array<int, 4> roundingModes;  // The host's, in the order of the platform's.
   unsigned modeShift;                // In a value such as FE_UPWARD.
   unsigned savedModeShift;           // In a fenv_t.
-  unsigned firstExceptionBit;
+  std::array<unsigned, std::size(kExceptions)> exceptionBits;
+  unsigned bytes;          // Of a fenv_t and of a fexcept_t.
+  Address defaultAddress;  // FE_DFL_ENV, which is not a real pointer.
 };
-constexpr Encoding kArm{{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}, 22, 22, 0};
-constexpr Encoding kSunway{{FE_TOWARDZERO, FE_DOWNWARD, FE_TONEAREST, FE_UPWARD}, 0, 58, 17};
+constexpr Encoding kArm{
+    {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}, 22, 22, {0, 1, 2, 3, 4}, 4, UINT32_MAX};
+constexpr Encoding kSunway{{FE_TOWARDZERO, FE_DOWNWARD, FE_TONEAREST, FE_UPWARD},
+                           0,
+                           58,
+                           {17, 18, 19, 20, 21},
+                           8,
+                           0x8800'0000'0000'0000};
+constexpr Encoding kRiscv{
+    {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD}, 0, 5, {4, 3, 2, 1, 0}, 4, UINT64_MAX};
 
-Encoding encodingOf(const Process& p) { return p.platform.armOrSunway(kArm, kSunway); }
+Encoding encodingOf(const Process& p) { return p.platform.byTarget(kArm, kSunway, kRiscv); }
+
+uint64_t loadSaved(const Process& p, Pointer from) {
+  return p.memory.loadInteger(from, encodingOf(p).bytes);
+}
+void save(const Process& p, Pointer to, uint64_t bits) {
+  p.memory.storeInteger(to, bits, encodingOf(p).bytes);
+}
 
 int toHost(const Process& p, uint64_t exceptions) {
   int flags = 0;
   for (size_t i = 0; i < std::size(kExceptions); ++i) {
-    if ((exceptions >> (encodingOf(p).firstExceptionBit + i) & 1) != 0) flags |= kExceptions[i];
+    if ((exceptions >> encodingOf(p).exceptionBits[i] & 1) != 0) flags |= kExceptions[i];
   }
   return flags;
 }
@@ -34,8 +50,7 @@ int toHost(const Process& p, uint64_t exceptions) {
 int testExceptions(Process& p, int wanted) {
   int raised = 0;
   for (size_t i = 0; i < std::size(kExceptions); ++i) {
-    if (std::fetestexcept(kExceptions[i]) != 0)
-      raised |= 1 << (encodingOf(p).firstExceptionBit + i);
+    if (std::fetestexcept(kExceptions[i]) != 0) raised |= 1 << encodingOf(p).exceptionBits[i];
   }
   return raised & wanted;
 }
@@ -58,16 +73,14 @@ int setRoundingMode(Process& p, unsigned mode) {
 
 int getEnvironment(Process& p, Pointer to) {
   const Encoding encoding = encodingOf(p);
-  p.memory.storeWord(to, modeNumber(encoding) << encoding.savedModeShift | testExceptions(p, -1));
+  save(p, to, modeNumber(encoding) << encoding.savedModeShift | testExceptions(p, -1));
   return 0;
 }
 
 int setEnvironment(Process& p, Pointer from) {
-  // FE_DFL_ENV is not a real pointer.
-  if (from == p.platform.armOrSunway<Address>(UINT32_MAX, 0x8800'0000'0000'0000))
-    return std::fesetenv(FE_DFL_ENV);
-  const uint64_t environment = p.memory.loadWord(from);
   const Encoding encoding = encodingOf(p);
+  if (from == encoding.defaultAddress) return std::fesetenv(FE_DFL_ENV);
+  const uint64_t environment = loadSaved(p, from);
   setExceptions(p, environment, -1);
   return std::fesetround(encoding.roundingModes[environment >> encoding.savedModeShift & 3]);
 }
@@ -84,10 +97,10 @@ void addFenv(Library& library) {
   library.add("feraiseexcept",
               [](Process& p, int which) { return std::feraiseexcept(toHost(p, which)); });
   library.add("fesetexceptflag", [](Process& p, Pointer flags, int which) {
-    return setExceptions(p, p.memory.loadWord(flags), which);
+    return setExceptions(p, loadSaved(p, flags), which);
   });
   library.add("fegetexceptflag", [](Process& p, Pointer flags, int which) {
-    p.memory.storeWord(flags, testExceptions(p, which));
+    save(p, flags, testExceptions(p, which));
     return 0;
   });
   library.add("fegetenv", getEnvironment);

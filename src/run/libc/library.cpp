@@ -17,7 +17,7 @@ Library::Library(const Platform& platform) : longDoubleIsDouble_(platform.longDo
         addStdio,       addStdlib,     addStrings, addSystem,    addTime}) {
     addPart(*this);
   }
-  if (!platform.longDoubleIsDouble) addLongDouble(*this);
+  if (!platform.longDoubleIsDouble) addLongDouble(*this, platform);
 }
 
 std::optional<Routine> Library::findRoutine(std::string_view name) const {

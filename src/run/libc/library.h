@@ -11,7 +11,8 @@
 //   Quad, Complex<Quad>  by reference          Int128, other Complex        two slots
 //
 // A result of more than 8 bytes, unless it is a Complex of two scalars, goes to memory whose
-// address is a hidden first argument.
+// address is a hidden first argument. Where the platform `passesPairs`, a Quad takes two slots
+// instead, and a result of 16 bytes is two words.
 #pragma once
 
 #include <optional>
@@ -78,13 +79,15 @@ template <class T, class... Choices>
 constexpr bool kIsOneOf = (std::is_same_v<T, Choices> || ...);
 
 template <class T>
-constexpr bool kIsReturnedInMemory = kIsOneOf<T, Quad, Complex<Quad>, Int128, UInt128>;
+constexpr bool kMayReturnInMemory = kIsOneOf<T, Quad, Complex<Quad>, Int128, UInt128>;
 
 template <class T>
-constexpr unsigned kSlotsOf =
-    std::is_same_v<T, Process&>                                                              ? 0
-    : kIsOneOf<T, Bytes, Buffer, Int128, UInt128, QuadPair, Complex<float>, Complex<double>> ? 2
-                                                                                             : 1;
+unsigned slotsOf(const Process& p) {
+  if (std::is_same_v<T, Process&>) return 0;
+  if (std::is_same_v<T, Quad>) return p.platform.passesPairs ? 2 : 1;
+  return kIsOneOf<T, Bytes, Buffer, Int128, UInt128, QuadPair, Complex<float>, Complex<double>> ? 2
+                                                                                                : 1;
+}
 
 template <class T>
 constexpr ScalarType kTypeOf = {
@@ -102,7 +105,10 @@ T readParameter(Process& p, unsigned slot) {
     return T(p, slot);
   } else if constexpr (std::is_same_v<T, Pointer>) {
     return from.pointer(0);
-  } else if constexpr (kIsOneOf<T, Quad, Complex<Quad>>) {
+  } else if constexpr (std::is_same_v<T, Quad>) {
+    return p.platform.passesPairs ? readParameter<QuadPair>(p, slot).value
+                                  : p.memory.load<T>(from.pointer(0));
+  } else if constexpr (std::is_same_v<T, Complex<Quad>>) {
     return p.memory.load<T>(from.pointer(0));
   } else if constexpr (kIsOneOf<T, Int128, UInt128, QuadPair>) {
     return std::bit_cast<T>(
@@ -205,28 +211,32 @@ class Library {
   template <class R, class... Parameters>
   static Result invoke(Process& p, AnyFunction erased) {
     const auto function = reinterpret_cast<R (*)(Parameters...)>(erased);
-    const auto call = [&]<size_t... I>(std::index_sequence<I...>) {
-      return function(
-          readParameter<Parameters>(p, kIsReturnedInMemory<R> + slotOf<Parameters...>(I))...);
+    const auto call = [&](unsigned firstSlot) {
+      return [&]<size_t... I>(std::index_sequence<I...>) {
+        return function(readParameter<Parameters>(p, firstSlot + slotOf<Parameters...>(p, I))...);
+      }(std::index_sequence_for<Parameters...>());
     };
     if constexpr (std::is_void_v<R>) {
-      call(std::index_sequence_for<Parameters...>());
+      call(0);
       return {};
-    } else if constexpr (kIsReturnedInMemory<R>) {
+    } else if constexpr (kMayReturnInMemory<R>) {
+      if constexpr (sizeof(R) == sizeof(QuadPair)) {
+        if (p.platform.passesPairs) return toResult(p, std::bit_cast<QuadPair>(call(0)));
+      }
       const Pointer to = readParameter<Pointer>(p, 0);
-      p.memory.store(to, call(std::index_sequence_for<Parameters...>()));
+      p.memory.store(to, call(1));
       return {to};
     } else {
-      return toResult(p, call(std::index_sequence_for<Parameters...>()));
+      return toResult(p, call(0));
     }
   }
 
  private:
   template <class... Parameters>
-  static constexpr unsigned slotOf(size_t position) {
-    constexpr unsigned kSlots[] = {kSlotsOf<Parameters>...};
+  static unsigned slotOf(const Process& p, size_t position) {
+    const unsigned slots[] = {slotsOf<Parameters>(p)...};
     unsigned slot = 0;
-    for (size_t i = 0; i < position; ++i) slot += kSlots[i];
+    for (size_t i = 0; i < position; ++i) slot += slots[i];
     return slot;
   }
 
@@ -250,7 +260,7 @@ void addDirectories(Library& library);
 void addFortify(Library& library);
 void addGetopt(Library& library);
 void addLibgcc(Library& library);
-void addLongDouble(Library& library);
+void addLongDouble(Library& library, const Platform& platform);
 void addMappings(Library& library);
 void addMath(Library& library);
 void addPosix(Library& library);

@@ -1,5 +1,6 @@
-// `long double`, which is IEEE binary128: the `_Ots` routines that do its arithmetic, and its share
-// of <math.h>, by the host's functions for `_Float128`.
+// `long double`, which is IEEE binary128: the routines that do its arithmetic, which are glibc's
+// `_Ots` ones on Sunway and libgcc's on RISC-V, and its share of <math.h>, by the host's functions
+// for `_Float128`.
 #include <cfenv>
 #include <climits>
 #include <functional>
@@ -76,7 +77,7 @@ uint64_t toInteger(QuadPair x, unsigned mode) {
              : 0;
 }
 
-void addArithmetic(Library& library) {
+void addOtsArithmetic(Library& library) {
   library.add("_OtsAddX", operate<std::plus<>>);
   library.add("_OtsSubX", operate<std::minus<>>);
   library.add("_OtsMulX", operate<std::multiplies<>>);
@@ -95,6 +96,32 @@ void addArithmetic(Library& library) {
     const volatile Quad value = x.value;
     return rounded(mode, [&] { return static_cast<double>(value); });
   });
+}
+
+template <class Operation>
+QuadPair operateInCurrentMode(QuadPair a, QuadPair b) {
+  return operate<Operation>(a, b, std::size(kRoundingModes));
+}
+
+// Less than, equal to or greater than 0, as `a` is to `b`.
+template <int IfUnordered>
+int64_t order(Quad a, Quad b) {
+  return a == b ? 0 : a < b ? -1 : a > b ? 1 : IfUnordered;
+}
+
+void addLibgccArithmetic(Library& library) {
+  library.add("__addtf3", operateInCurrentMode<std::plus<>>);
+  library.add("__subtf3", operateInCurrentMode<std::minus<>>);
+  library.add("__multf3", operateInCurrentMode<std::multiplies<>>);
+  library.add("__divtf3", operateInCurrentMode<std::divides<>>);
+  library.add("__eqtf2 __netf2 __lttf2 __letf2", order<2>);
+  library.add("__gttf2 __getf2", order<-2>);
+  library.add("__floatditf", [](int64_t x) { return static_cast<Quad>(x); });
+  library.add("__floatunditf", [](uint64_t x) { return static_cast<Quad>(x); });
+  library.add("__fixtfdi", [](Quad x) { return static_cast<int64_t>(x); });
+  library.add("__fixunstfdi", [](Quad x) { return static_cast<uint64_t>(x); });
+  library.add("__extenddftf2", [](double x) { return static_cast<Quad>(x); });
+  library.add("__trunctfdf2", [](Quad x) { return static_cast<double>(x); });
 }
 
 template <class Real>
@@ -136,8 +163,8 @@ std::string_view doubleFormOf(std::string_view name) {
   return hasSuffix ? name.substr(0, name.size() - 1) : name;
 }
 
-void addLongDouble(Library& library) {
-  addArithmetic(library);
+void addLongDouble(Library& library, const Platform& platform) {
+  platform.genericOrSunway(addLibgccArithmetic, addOtsArithmetic)(library);
 #define ADD(name) library.add(#name "l", quad::name);
 #define ADD_OTHER(Result, name, ...) ADD(name)
   FOR_UNARY(ADD)

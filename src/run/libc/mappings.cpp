@@ -49,8 +49,8 @@ int64_t unmap(Process& p, Address start, uint64_t size) { return protect(p, star
 int64_t map(Process& p, Address start, uint64_t size, int protection, int flags, int descriptor,
             int64_t offset) {
   constexpr int kShared = 0x1;
-  const bool isOfFile = (flags & p.platform.armOrSunway(0x20, 0x10)) == 0;
-  const bool isFixed = (flags & p.platform.armOrSunway(0x10, 0x100)) != 0;
+  const bool isOfFile = (flags & p.platform.genericOrSunway(0x20, 0x10)) == 0;
+  const bool isFixed = (flags & p.platform.genericOrSunway(0x10, 0x100)) != 0;
   if (isOfFile && (flags & kShared) != 0) return fail(ENODEV);
   if (size == 0 || (isOfFile && offset % kPageSize != 0)) return fail(EINVAL);
   if (!isFixed) start = p.mappingsEnd;

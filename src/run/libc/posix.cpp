@@ -24,13 +24,19 @@ int getStatus(Process& p, int (*ask)(File, struct stat*), File file, Pointer to)
   struct stat s{};
   if (ask(file, &s) != 0) return -1;
   const std::string_view onArm = IsWide ? "qiiiiiiqiqlqllllllq" : "qiliiiiqillllllllll";
-  const Struct status(p.memory, to,
-                      p.platform.armOrSunway<std::string_view>(onArm, "qqqqqiiiiillllll"));
+  const Struct status(
+      p.memory, to,
+      p.platform.byTarget<std::string_view>(onArm, "qqqqqiiiiillllll", "qqiiiiqqqiqllllll"));
   const auto setWithTimes = [&](auto... first) {
     status.set(first..., s.st_atim.tv_sec, s.st_atim.tv_nsec, s.st_mtim.tv_sec, s.st_mtim.tv_nsec,
                s.st_ctim.tv_sec, s.st_ctim.tv_nsec);
   };
-  if (p.platform.isSunway) {
+  if (p.platform.kind == Platform::Riscv) {
+    setWithTimes(s.st_dev, s.st_ino, s.st_mode, s.st_nlink, s.st_uid, s.st_gid, s.st_rdev, 0,
+                 s.st_size, s.st_blksize, s.st_blocks);
+    return 0;
+  }
+  if (p.platform.kind == Platform::Sunway) {
     setWithTimes(s.st_dev, s.st_ino, s.st_rdev, s.st_size, s.st_blocks, s.st_mode, s.st_uid,
                  s.st_gid, s.st_blksize, s.st_nlink);
     return 0;

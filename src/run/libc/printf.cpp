@@ -4,6 +4,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <set>
 
 #include "run/libc/format.h"
 #include "run/libc/library.h"
@@ -20,7 +21,9 @@ class Printer {
         memory_(process.memory),
         format_(format),
         arguments_(arguments),
-        hasLongDouble_(!process.longDoubleIsDouble) {}
+        hasLongDouble_(!process.longDoubleIsDouble) {
+    if (process.platform.passesPairs) findNumberedPairs(format_);
+  }
 
   std::string run() {
     while (!format_.atEnd()) {
@@ -38,7 +41,34 @@ class Printer {
   std::vector<std::pair<Pointer, uint64_t>> sources;  // The strings that were printed.
 
  private:
-  unsigned argumentAt(std::optional<unsigned> position) { return position ? *position : next_++; }
+  // In a format such as "%2$d %1$Lf", each long double moves the later arguments on by a slot.
+  void findNumberedPairs(FormatReader format) {
+    while (!format.atEnd()) {
+      format.takePlainText();
+      if (!format.accept('%')) continue;
+      const std::optional<unsigned> position = format.position();
+      format.takeAny("-+ #'I*$.0123456789");
+      if (position && format.atLongDouble()) numberedPairs_.insert(*position);
+      format.accept('%');
+    }
+  }
+
+  unsigned argumentAt(std::optional<unsigned> position) {
+    if (!position) return next_++;
+    return *position + std::distance(numberedPairs_.begin(), numberedPairs_.lower_bound(*position));
+  }
+
+  Quad quadArgument(std::optional<unsigned> position) {
+    if (!process_.platform.passesPairs)
+      return memory_.load<Quad>(argument(position, {ScalarType::Pointer}).pointer());
+    const unsigned slot = argumentAt(position);
+    if (!position) ++next_;
+    const auto word = [&](unsigned i) {
+      return arguments_.get(slot + i, {kTypeOf<uint64_t>, format_.since(start_)}).bits;
+    };
+    const uint64_t low = word(0);
+    return std::bit_cast<Quad>(joinWords(low, word(1)));
+  }
 
   Scalar argument(std::optional<unsigned> position, ScalarType type) {
     return arguments_.get(argumentAt(position), {type, format_.since(start_)});
@@ -68,7 +98,7 @@ class Printer {
     } else if (isOneOf("ouxXbB")) {
       number("l", letter, truncateTo(integer(size), 8 * size));
     } else if (isOneOf("eEfFgGaA") && isLongDouble) {
-      longDouble(letter, memory_.load<Quad>(pointer()));
+      longDouble(letter, quadArgument(position));
     } else if (isOneOf("eEfFgGaA")) {
       number("", letter, std::bit_cast<double>(argument(position, kTypeOf<double>).bits));
     } else if (isOneOf("sS")) {
@@ -174,7 +204,8 @@ class Printer {
   const Memory& memory_;
   FormatReader format_;
   const Arguments& arguments_;
-  const bool hasLongDouble_;
+  bool hasLongDouble_;
+  std::set<unsigned> numberedPairs_;
   unsigned next_ = 0;
   std::string text_;
   // Of the conversion being made.

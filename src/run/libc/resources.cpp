@@ -14,7 +14,7 @@ namespace {
 
 int64_t limitOn(const Process& p, int resource) {
   constexpr int kStack = 3;
-  const int openFiles = p.platform.armOrSunway(7, 6);
+  const int openFiles = p.platform.genericOrSunway(7, 6);
   return resource == kStack      ? static_cast<int64_t>(p.platform.stackBytes)
          : resource == openFiles ? sysconf(_SC_OPEN_MAX)
                                  : static_cast<int64_t>(RLIM_INFINITY);

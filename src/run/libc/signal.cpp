@@ -22,13 +22,13 @@ struct Numbers {
   uint32_t restart, noDefer, resetHandler;
   int block;  // SIG_UNBLOCK and SIG_SETMASK follow it.
 };
-constexpr Numbers kArm{bitOf(9) | bitOf(19), bitOf(23) | bitOf(18) | bitOf(17) | bitOf(28),
-                       0x1000'0000,          0x4000'0000,
-                       0x8000'0000,          0};
+constexpr Numbers kGeneric{bitOf(9) | bitOf(19), bitOf(23) | bitOf(18) | bitOf(17) | bitOf(28),
+                           0x1000'0000,          0x4000'0000,
+                           0x8000'0000,          0};
 constexpr Numbers kSunway{
     bitOf(9) | bitOf(17), bitOf(16) | bitOf(19) | bitOf(20) | bitOf(28), 0x2, 0x8, 0x10, 1};
 
-Numbers numbersOf(const Process& p) { return p.platform.armOrSunway(kArm, kSunway); }
+Numbers numbersOf(const Process& p) { return p.platform.genericOrSunway(kGeneric, kSunway); }
 
 bool isSignal(int number) {
   if (number > 0 && number < kSignalLimit) return true;

@@ -105,14 +105,22 @@ int64_t absoluteValue(Process& p, int64_t x) {
   return static_cast<int64_t>(x < 0 ? -static_cast<uint64_t>(x) : x);
 }
 
-// The result is a struct, so a hidden pointer to it is the first argument.
+// The result is a struct of a quotient and a remainder. Unless that comes in registers, a hidden
+// pointer to it is the first argument.
 template <unsigned Size>
-Pointer divide(Process& p, Pointer result, int64_t dividend, int64_t divisor) {
+Result divide(Process& p, AnyFunction /*none*/) {
+  const unsigned first = p.platform.passesPairs ? 0 : 1;
+  const auto dividend = readParameter<int64_t>(p, first);
+  const auto divisor = readParameter<int64_t>(p, first + 1);
   if (divisor == 0) stop(Signal::Arithmetic, "division by zero");
-  const Struct parts(p.memory, result, Size == 0 ? "ll" : Size == 4 ? "ii" : "qq");
-  divisor == -1 ? parts.set(-static_cast<uint64_t>(dividend), 0)
-                : parts.set(dividend / divisor, dividend % divisor);
-  return result;
+  const uint64_t quotient = divisor == -1 ? -static_cast<uint64_t>(dividend) : dividend / divisor;
+  const uint64_t remainder = divisor == -1 ? 0 : dividend % divisor;
+  if (p.platform.passesPairs && Size == 4)
+    return toResult(p, remainder << 32 | truncateTo(quotient, 32));
+  if (p.platform.passesPairs) return {{kTypeOf<uint64_t>, quotient}, remainder};
+  const auto to = readParameter<Pointer>(p, 0);
+  Struct(p.memory, to, Size == 0 ? "ll" : Size == 4 ? "ii" : "qq").set(quotient, remainder);
+  return {to};
 }
 
 void addNumbers(Library& library) {
@@ -142,9 +150,9 @@ void addNumbers(Library& library) {
   library.add("abs", [](Process& p, int x) { return static_cast<int>(absoluteValue<4>(p, x)); });
   library.add("labs", absoluteValue<0>);
   library.add("llabs imaxabs", absoluteValue<8>);
-  library.add("div", divide<4>);
-  library.add("ldiv", divide<0>);
-  library.add("lldiv imaxdiv", divide<8>);
+  library.addRoutine("div", divide<4>, nullptr);
+  library.addRoutine("ldiv", divide<0>, nullptr);
+  library.addRoutine("lldiv imaxdiv", divide<8>, nullptr);
 }
 
 // A merge sort, like glibc's, so that it is stable here as it is there. The C++ library's sorts may

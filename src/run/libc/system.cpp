@@ -26,15 +26,20 @@ int64_t readInto(Process& p, Pointer to, uint64_t size, Read read) {
 }
 
 struct OpenFlag {
-  int arm, sunway, host;
+  int arm, sunway, riscv, host;
 };
 
 constexpr OpenFlag kOpenFlags[] = {
-    {0x1, 0x1, O_WRONLY},          {0x2, 0x2, O_RDWR},
-    {0x800, 0x4, O_NONBLOCK},      {0x400, 0x8, O_APPEND},
-    {0x40, 0x200, O_CREAT},        {0x200, 0x400, O_TRUNC},
-    {0x80, 0x800, O_EXCL},         {0x4000, 0x8000, O_DIRECTORY},
-    {0x8000, 0x10000, O_NOFOLLOW}, {0x80000, 0x200000, O_CLOEXEC},
+    {0x1, 0x1, 0x1, O_WRONLY},
+    {0x2, 0x2, 0x2, O_RDWR},
+    {0x800, 0x4, 0x800, O_NONBLOCK},
+    {0x400, 0x8, 0x400, O_APPEND},
+    {0x40, 0x200, 0x40, O_CREAT},
+    {0x200, 0x400, 0x200, O_TRUNC},
+    {0x80, 0x800, 0x80, O_EXCL},
+    {0x4000, 0x8000, 0x10000, O_DIRECTORY},
+    {0x8000, 0x10000, 0x20000, O_NOFOLLOW},
+    {0x80000, 0x200000, 0x80000, O_CLOEXEC},
 };
 
 int translateFlags(int flags, int OpenFlag::* from, int OpenFlag::* to) {
@@ -43,7 +48,7 @@ int translateFlags(int flags, int OpenFlag::* from, int OpenFlag::* to) {
   return result;
 }
 int OpenFlag::* programsFlags(const Process& p) {
-  return p.platform.armOrSunway(&OpenFlag::arm, &OpenFlag::sunway);
+  return p.platform.byTarget(&OpenFlag::arm, &OpenFlag::sunway, &OpenFlag::riscv);
 }
 int hostFlags(const Process& p, int flags) {
   return translateFlags(flags, programsFlags(p), &OpenFlag::host);
@@ -51,7 +56,7 @@ int hostFlags(const Process& p, int flags) {
 
 int64_t lockRecords(Process& p, int descriptor, int command, const Struct& lock) {
   constexpr std::array<short, 3> kHostsKinds = {F_RDLCK, F_WRLCK, F_UNLCK};
-  const auto kinds = p.platform.armOrSunway<std::array<short, 3>>({0, 1, 2}, {1, 2, 8});
+  const auto kinds = p.platform.genericOrSunway<std::array<short, 3>>({0, 1, 2}, {1, 2, 8});
   const auto* kind = std::ranges::find(kinds, lock.get(0));
   if (kind == kinds.end()) return fail(EINVAL);
   struct flock host{.l_type = kHostsKinds[kind - kinds.begin()],
@@ -70,8 +75,9 @@ int64_t lockRecords(Process& p, int descriptor, int command, const Struct& lock)
 int64_t controlFile(Process& p, int descriptor, int command) {
   constexpr int kLockCommands[] = {F_GETLK, F_SETLK, F_SETLKW};
   constexpr int kArmsGetLock64 = 12;
-  const bool isWide = !p.platform.isSunway && command >= kArmsGetLock64;
-  const unsigned lockCommand = command - (isWide ? kArmsGetLock64 : p.platform.armOrSunway(5, 7));
+  const bool isWide = p.platform.kind == Platform::Arm && command >= kArmsGetLock64;
+  const unsigned lockCommand =
+      command - (isWide ? kArmsGetLock64 : p.platform.genericOrSunway(5, 7));
   if (lockCommand < std::size(kLockCommands))
     return lockRecords(p, p.streams.hostDescriptor(descriptor), kLockCommands[lockCommand],
                        {p.memory, readParameter<Pointer>(p, 2), isWide ? "hhqqi" : "hhlli"});

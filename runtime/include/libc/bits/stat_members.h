@@ -17,6 +17,19 @@
   nlink_t st_nlink;
   struct timespec st_atim, st_mtim, st_ctim;
   long __reserved[3];
+#elif defined __riscv
+  dev_t st_dev;
+  ino_t st_ino;
+  mode_t st_mode;
+  nlink_t st_nlink;
+  uid_t st_uid;
+  gid_t st_gid;
+  dev_t st_rdev, __pad1;
+  off_t st_size;
+  blksize_t st_blksize;
+  blkcnt_t st_blocks;
+  struct timespec st_atim, st_mtim, st_ctim;
+  int __reserved[2];
 #elif __DAGCC_TIME64
   dev_t st_dev;
   __ino64_t st_ino;

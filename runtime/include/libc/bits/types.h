@@ -15,7 +15,7 @@ typedef struct {
 
 typedef __INT64_TYPE__ __off64_t;
 typedef __UINT64_TYPE__ __ino64_t;
-typedef __ARM_OR_SUNWAY(long long, unsigned long) __blkcnt64_t;
+typedef __BY_TARGET(long long, unsigned long, long) __blkcnt64_t;
 #if __DAGCC_OFFSET64
 typedef __off64_t __offset_t;
 #else

@@ -26,8 +26,8 @@ typedef unsigned long rlim_t;
 #define RLIMIT_DATA 2
 #define RLIMIT_STACK 3
 #define RLIMIT_CORE 4
-#define RLIMIT_NOFILE __ARM_OR_SUNWAY(7, 6)
-#define RLIMIT_AS __ARM_OR_SUNWAY(9, 7)
+#define RLIMIT_NOFILE __GENERIC_OR_SUNWAY(7, 6)
+#define RLIMIT_AS __GENERIC_OR_SUNWAY(9, 7)
 
 struct rlimit {
   rlim_t rlim_cur, rlim_max;

@@ -15,13 +15,13 @@ typedef unsigned gid_t;
 typedef unsigned mode_t;
 typedef unsigned nlink_t;
 typedef __UINT64_TYPE__ dev_t;
-typedef __ARM_OR_SUNWAY(long, unsigned) blksize_t;
+typedef __BY_TARGET(long, unsigned, int) blksize_t;
 #if __DAGCC_OFFSET64
 typedef __ino64_t ino_t;
 typedef __blkcnt64_t blkcnt_t;
 #else
 typedef unsigned long ino_t; /* Sunway differs from Alpha, where it has 32 bits. */
-typedef __ARM_OR_SUNWAY(long, unsigned) blkcnt_t;
+typedef __GENERIC_OR_SUNWAY(long, unsigned) blkcnt_t;
 #endif
 #if __DAGCC_LARGEFILE64
 typedef __off64_t off64_t;
