@@ -18,8 +18,9 @@ constexpr Signature kSignatures[] = {
     {".syntax .eabi_attribute .fpu .arm .thumb .fnstart", Dialect::Arm},
     {".ent .frame .prologue", Dialect::Alpha},
     {".intel_syntax", Dialect::X86},
-    // MIPS, which looks like Alpha and is not, PowerPC and RISC-V.
-    {".module .abicalls .nan .machine .abiversion .option .attribute", Dialect::Unknown},
+    {".attribute", Dialect::Riscv},
+    // MIPS, which looks like Alpha and is not, and PowerPC.
+    {".module .abicalls .nan .machine .abiversion .option", Dialect::Unknown},
 };
 
 // Consumes the next word of the line; returns an empty one at its end.
@@ -35,6 +36,7 @@ std::optional<Dialect> dialectShownBy(std::string_view line) {
   line = line.substr(0, line.find_first_of("#@\";/"));
   std::string_view first = takeWord(line);
   if (first.ends_with(':')) first = takeWord(line);
+  if (first == ".option" && isAmong(takeWord(line), "pic nopic")) return Dialect::Riscv;
   if (first.starts_with('.')) {
     for (const Signature& signature : kSignatures) {
       if (isAmong(first, signature.directives)) return signature.dialect;

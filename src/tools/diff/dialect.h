@@ -12,6 +12,7 @@ enum class Dialect : uint8_t {
   Arm,
   Alpha,  // Sunway too: it has the same registers, directives and calling convention.
   X86,
+  Riscv,
 };
 
 // Decides by the first directive or register that only one of the processors has.

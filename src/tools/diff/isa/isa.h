@@ -63,12 +63,15 @@ extern const Isa kIsa;
 namespace alpha {
 extern const Isa kIsa;
 }
+namespace riscv {
+extern const Isa kIsa;
+}
 namespace x86 {
 extern const Isa kIsa;
 }
 
 inline const Isa* isaOf(Dialect dialect) {
-  constexpr const Isa* kIsas[] = {nullptr, &arm::kIsa, &alpha::kIsa, &x86::kIsa};
+  constexpr const Isa* kIsas[] = {nullptr, &arm::kIsa, &alpha::kIsa, &x86::kIsa, &riscv::kIsa};
   return kIsas[static_cast<size_t>(dialect)];
 }
 
