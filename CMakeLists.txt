@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(dagcc VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "Small C compiler for ARMv7/NEON and Sunway SW64")
+        DESCRIPTION "Small C compiler for ARMv7/NEON, Sunway SW64 and RISC-V")
 
 option(DAGCC_BUILD_TESTS "Build the tests, which need the outside judges" ${PROJECT_IS_TOP_LEVEL})
 option(DAGCC_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})

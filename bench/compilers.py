@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from harness.respell import SCALAR_FLAGS
-from harness.toolchains import ARM, DAGCC, PEERS
+from harness.toolchains import ALPHA, DAGCC, PEERS
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Compiler:
 def compilers_for(target: str, dagcc_flags: list[str]) -> list[Compiler]:
     peer = PEERS[target]
     dagcc = [str(DAGCC), f"--target={target}", *dagcc_flags]
-    if peer is not ARM:
+    if peer is ALPHA:
         return [Compiler("dagcc", [*dagcc, *SCALAR_FLAGS], True), Compiler("GCC", peer.gcc)]
     # Clang's listings are for GNU as too, which does not know its tables of significant addresses.
     clang = ["clang-19", f"--target={peer.triple}", *peer.machine_flags, "-fno-addrsig"]

@@ -1,4 +1,4 @@
-# dagcc_add_golden_test(NAME FOLDER folder [TARGET armv7|sunway] [LISTINGS folder] [FLAGS flag...])
+# dagcc_add_golden_test(NAME FOLDER folder [TARGET target] [LISTINGS folder] [FLAGS flag...])
 #
 # Adds a test that runs `dagcc golden` on a folder of C files. Building the target
 # `dagcc-update-goldens` rewrites the stored listings of all such tests. Relative paths, in FLAGS

@@ -7,7 +7,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 install(TARGETS dagcc EXPORT dagccProgram)
 # Under these names it compiles for that target, as `configure --host=TRIPLE` expects.
-foreach(triple arm-linux-gnueabihf sw_64-linux-gnu)
+foreach(triple arm-linux-gnueabihf sw_64-linux-gnu riscv64-linux-gnu)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/names)
   file(CREATE_LINK dagcc ${PROJECT_BINARY_DIR}/names/${triple}-dagcc SYMBOLIC)
   install(FILES ${PROJECT_BINARY_DIR}/names/${triple}-dagcc TYPE BIN)
@@ -17,7 +17,8 @@ write_basic_package_version_file(dagccConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/dagccConfig.cmake cmake/DagccGolden.cmake
               ${PROJECT_BINARY_DIR}/dagccConfigVersion.cmake DESTINATION ${config_folder})
-install(FILES cmake/dagcc-armv7.cmake DESTINATION ${config_folder})
+install(FILES cmake/DagccToolchain.cmake cmake/dagcc-armv7.cmake cmake/dagcc-riscv64.cmake
+        DESTINATION ${config_folder})
 
 configure_file(packaging/dagcc.1.in dagcc.1 @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/dagcc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
@@ -48,7 +49,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
       "It has its own SSA IR and SelectionDAG, a Sunway simulator, and a diff for assembly.")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-arm-linux-gnueabihf, libc6-dev-armhf-cross, qemu-user")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "graphviz, gdb-multiarch")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+      "graphviz, gdb-multiarch, gcc-riscv64-linux-gnu, libc6-dev-riscv64-cross")
   get_target_property(link_options dagcc LINK_OPTIONS)
   if(NOT "-static" IN_LIST link_options)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -1,22 +1,5 @@
 # A toolchain file: `cmake --toolchain dagcc-armv7.cmake` builds a C project for ARM with dagcc.
-# -DCMAKE_C_COMPILER=PATH names a dagcc that is neither beside this file nor on the path.
-set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR armv7l)
 set(dagcc_triple arm-linux-gnueabihf)
-
-# This file lies in cmake/ of a checkout, or in lib/cmake/dagcc or lib/ARCH/cmake/dagcc.
-find_program(CMAKE_C_COMPILER dagcc REQUIRED
-             HINTS ${CMAKE_CURRENT_LIST_DIR}/../build ${CMAKE_CURRENT_LIST_DIR}/../../../bin
-                   ${CMAKE_CURRENT_LIST_DIR}/../../../../bin)
-foreach(tool ar ranlib nm strip objcopy objdump)
-  string(TOUPPER ${tool} variable)
-  find_program(CMAKE_${variable} ${dagcc_triple}-${tool} REQUIRED)
-endforeach()
-
-set(CMAKE_CROSSCOMPILING_EMULATOR qemu-arm -L /usr/${dagcc_triple})
-set(CMAKE_LIBRARY_ARCHITECTURE ${dagcc_triple})
-list(APPEND CMAKE_FIND_ROOT_PATH /usr/${dagcc_triple})
-set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
-foreach(kind LIBRARY INCLUDE PACKAGE)
-  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
-endforeach()
+set(dagcc_emulator qemu-arm)
+include(${CMAKE_CURRENT_LIST_DIR}/DagccToolchain.cmake)

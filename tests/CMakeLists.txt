@@ -27,6 +27,7 @@ dagcc_python_test(builds -m harness.builds)
 dagcc_python_test(distribution -m harness.distribution)
 dagcc_add_golden_test(golden.armv7 FOLDER golden TARGET armv7 FLAGS -O2)
 dagcc_add_golden_test(golden.sunway FOLDER golden TARGET sunway FLAGS -O2)
+dagcc_add_golden_test(golden.riscv64 FOLDER golden TARGET riscv64 FLAGS -O2)
 
 file(GLOB groups CONFIGURE_DEPENDS LIST_DIRECTORIES true programs/*)
 list(APPEND groups ${PROJECT_SOURCE_DIR}/examples)
@@ -35,12 +36,14 @@ foreach(group IN LISTS groups)
   dagcc_python_test(programs.${name} -m harness.programs ${group})
 endforeach()
 dagcc_python_test(programs.bundled -m harness.programs tests/programs/library tests/programs/threads
-                  --target=armv7 "--flags=-O2 --headers=bundled")
+                  --target=armv7 --target=riscv64 "--flags=-O2 --headers=bundled")
 dagcc_python_test(programs.hardened -m harness.programs ${groups} "--flags=-O2 -D_FORTIFY_SOURCE=3\
  -fstack-protector-all -fstack-clash-protection -ftrivial-auto-var-init=pattern")
-dagcc_python_test(programs.objects -m harness.objects ${groups} --target=armv7
+dagcc_python_test(programs.objects -m harness.objects ${groups} --target=armv7 --target=riscv64
                   "--flags=-O2 -g -D_FORTIFY_SOURCE=3 -fstack-protector-strong")
 dagcc_python_test(programs.size -m harness.programs ${groups} --flags=-Os)
+dagcc_python_test(programs.bit-manipulation -m harness.programs ${groups} --target=riscv64
+                  "--flags=-O2 -march=rv64gc_zba_zbb_zbs -mno-strict-align -mcmodel=medany")
 dagcc_python_test(programs.bench -m harness.programs bench/programs)
 dagcc_python_test(ir-text -m harness.ir_text ${groups} bench/programs)
 dagcc_python_test(csmith -m harness.csmith --count=24)

@@ -1,7 +1,7 @@
 find_package(CLI11 2 REQUIRED)
 find_package(zstd 1.4 REQUIRED)
 
-dagcc_library(driver DEPENDS frontend opt armv7 sunway run diff explore)
+dagcc_library(driver DEPENDS frontend opt armv7 sunway riscv64 run diff explore)
 target_link_libraries(dagcc_driver PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> zstd::libzstd_static)
 # CLI11 takes a long time to optimize, and runs once.
 set_source_files_properties(options/command_line.cpp PROPERTIES

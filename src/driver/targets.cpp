@@ -2,6 +2,8 @@
 
 #include "targets/armv7/info.h"
 #include "targets/armv7/target.h"
+#include "targets/riscv64/info.h"
+#include "targets/riscv64/target.h"
 #include "targets/sunway/info.h"
 #include "targets/sunway/target.h"
 
@@ -35,6 +37,17 @@ std::span<const TargetEntry> targets() {
                "install the Sunway GCC under that name, or use -S, -flto or `dagcc run`, "
                "which need none"},
        .platform = sim::kSunwayLinux},
+      {.name = "riscv64",
+       .info = riscv64::targetInfo,
+       .backEnd = riscv64::makeTarget,
+       .machineFlags = {"-march=rv64gc", "-mabi=lp64d", "-mcmodel=medlow"},
+       .processors = {{"-mcmodel=medany", riscv64::kAnyAddress}},
+       .readArchitecture = riscv64::readArchitecture,
+       .multiarch = "riscv64-linux-gnu",
+       .gcc = {"riscv64-linux-gnu-gcc",
+               "install Debian's gcc-riscv64-linux-gnu and libc6-dev-riscv64-cross"},
+       .emulator = {"qemu-riscv64", "install Debian's qemu-user"},
+       .platform = sim::kRiscvLinux},
   };
   return kTargets;
 }

@@ -240,7 +240,7 @@ class Page(unittest.TestCase):
         self.assertLess(len(texts("#ir .margin")), len(texts("#ir .row")) / 2)
 
     def test_every_view_of_the_examples_draws(self):
-        for target in ("armv7", "sunway"):
+        for target in ("armv7", "sunway", "riscv64"):
             open_page((ROOT / "examples/demo.c").read_bytes(), "-O2", f"--target={target}")
             drawn = browser.execute_script("""
                 let drawn = 0;

@@ -6,11 +6,13 @@ The registers that gdb recovers must be those with which the function was entere
 import gdb
 
 MOST_STEPS = 1500
-IS_ARM = "arm" in gdb.selected_inferior().architecture().name()
+ARCHITECTURE = gdb.selected_inferior().architecture().name()
+IS_ARM, IS_ALPHA = "arm" in ARCHITECTURE, "alpha" in ARCHITECTURE
 RETURN_ADDRESS = "lr" if IS_ARM else "ra"
 PRESERVED = (
     [f"r{n}" for n in range(4, 12)] + [f"d{n}" for n in range(8, 16)] if IS_ARM
-    else [f"s{n}" for n in range(6)] + ["fp"] + [f"f{n}" for n in range(2, 10)]
+    else [f"s{n}" for n in range(6)] + ["fp"] + [f"f{n}" for n in range(2, 10)] if IS_ALPHA
+    else [f"s{n}" for n in range(1, 12)] + ["fp"] + [f"fs{n}" for n in range(12)]
 )
 
 
@@ -47,13 +49,13 @@ while steps < MOST_STEPS and gdb.selected_inferior().pid:
         callers.pop()
         if not callers:
             break
-    elif previous is None or (link == previous + 4 and here != link):
+    elif previous is None or (link - previous in (2, 4) and here != link):
         callers.append(state(frame, link))
     previous = here
     if not is_ours(frame):
         # Alpha's division routines return through another register.
         is_called = link == callers[-1]["pc"]
-        run_to(link if is_called or IS_ARM else int(frame.read_register("t9")))
+        run_to(link if is_called or not IS_ALPHA else int(frame.read_register("t9")))
         continue
     found = state(frame.older(), frame.older().pc())
     if wrong := [name for name in found if found[name] != callers[-1][name]]:

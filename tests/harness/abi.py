@@ -1,4 +1,4 @@
-"""Checks calls between dagcc's code and GCC's, in both directions and on both targets.
+"""Checks calls between dagcc's code and GCC's, in both directions and on every target.
 
 The programs are the `abi-` cases that have two halves, and seeded random signatures. On Sunway the
 former use the real GCC's stored listings in the simulator; the latter are respelled to meet the

@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.steps import Failure, check_all, expect, step
-from harness.toolchains import DAGCC, ROOT
+from harness.toolchains import DAGCC, PEERS, ROOT
 
 SQUARE = b"104 4.00\n"
 TRIANGLE = b"103 1.73\n"
 LOOPBACK = "127.0.0.1"
 
 
-def output_of(program: Path) -> bytes:
-    return step("run", ["qemu-arm", "-L", "/usr/arm-linux-gnueabihf", program])
+def output_of(program: Path, target: str = "armv7") -> bytes:
+    return step("run", [PEERS[target].qemu, "-L", f"/usr/{PEERS[target].triple}", program])
 
 
 def change_header(project: Path) -> None:
@@ -62,18 +62,22 @@ def cmake_with_lto(project: Path) -> None:
     expect("optimized as a whole", is_optimized_whole(project, project / "build/shapes"), True)
 
 
-def cmake(project: Path, *settings: str) -> None:
+def cmake_for_riscv(project: Path) -> None:
+    cmake(project, "-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON", target="riscv64")
+
+
+def cmake(project: Path, *settings: str, target: str = "armv7") -> None:
     build = project / "build"
-    options = [f"--toolchain={ROOT}/cmake/dagcc-armv7.cmake", f"-DCMAKE_C_COMPILER={DAGCC}"]
+    options = [f"--toolchain={ROOT}/cmake/dagcc-{target}.cmake", f"-DCMAKE_C_COMPILER={DAGCC}"]
     step("configure", ["cmake", "-G", "Ninja", "-B", build, "-DCMAKE_BUILD_TYPE=Release",
                        "-DCMAKE_C_STANDARD=11", *options, *settings], project)
     commands = step("build", ["cmake", "--build", build, "--verbose"])
     expect("flags", [f for f in (b"-O3", b"-std=gnu11", b"-fPIC") if f not in commands], [])
     step("ctest", ["ctest", "--no-tests=error"], build)
-    expect("output", output_of(build / "shapes"), SQUARE)
+    expect("output", output_of(build / "shapes", target), SQUARE)
     change_header(project)
     step("build", ["cmake", "--build", build])
-    expect("after a header changed", output_of(build / "shapes"), TRIANGLE)
+    expect("after a header changed", output_of(build / "shapes", target), TRIANGLE)
 
 
 def ccache(project: Path) -> None:
@@ -132,5 +136,5 @@ def check(build: Callable[[Path], None], scratch: Path) -> None:
 
 if __name__ == "__main__":
     builds: list[Callable[[Path], None]] = [
-        plain_make, make_with_lto, cmake, cmake_with_lto, ccache, distcc]
+        plain_make, make_with_lto, cmake, cmake_with_lto, cmake_for_riscv, ccache, distcc]
     sys.exit(check_all(check, builds))

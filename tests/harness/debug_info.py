@@ -15,7 +15,7 @@ from pathlib import Path
 from harness.cases import Case, Setting, add_setting_options, find_cases, settings_of
 from harness.debugger import debug
 from harness.steps import Failure, Timeout, check_all, in_parallel, step
-from harness.toolchains import ARM, PEERS, ROOT
+from harness.toolchains import PEERS, ROOT
 
 SCRIPTS = ROOT / "tests" / "gdb"
 INSTRUCTION = re.compile(rb"^\t[a-z].*", re.M)
@@ -31,9 +31,9 @@ def check_listing(job: tuple[Case, Setting], scratch: Path) -> None:
         plain, described = step("compile", compile_it), step("compile", [*compile_it, "-g"])
         if INSTRUCTION.findall(plain) != INSTRUCTION.findall(described):
             raise Failure(f"-g changes the instructions of {source.name}")
-        if setting.target == "armv7":
+        if setting.target != "sunway":
             (scratch / "a.s").write_bytes(described)
-            step("assemble", [*ARM.gcc, "-c", "a.s"], scratch)
+            step("assemble", [*PEERS[setting.target].gcc, "-c", "a.s"], scratch)
             step("llvm-dwarfdump", ["llvm-dwarfdump-19", "--verify", "--quiet", "a.o"], scratch)
 
 

@@ -22,8 +22,8 @@ def build(setting: Setting, source: Path, scratch: Path) -> Path:
     if setting.target == "sunway":
         step("compile", [*compile_it, *SCALAR_FLAGS, "-S", "-o", scratch / "sunway.s"])
         return link_as_alpha([scratch / "sunway.s"], scratch)
-    step("compile", [*compile_it, "-static", "-lm", "-o", scratch / "arm"])
-    return scratch / "arm"
+    step("compile", [*compile_it, "-static", "-lm", "-o", scratch / "program"])
+    return scratch / "program"
 
 
 def debug(setting: Setting, source: Path, commands: list[str], scratch: Path) -> str:

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.steps import Failure, check_all, step
-from harness.toolchains import ALPHA, ARM, DAGCC, ROOT
+from harness.toolchains import ALPHA, ARM, DAGCC, RISCV, ROOT
 
 SAMPLE = ROOT / "tests" / "lit" / "diff" / "Inputs" / "sample.c"
 LOCAL_LABEL = re.compile(r"(?<![\w.])[.$]L[\w.]+")
@@ -35,8 +35,10 @@ class Maker:
 
 ARM_REGISTERS = "r0 r1 r2 r3 r4 r5 r6 r7 r8 ip lr d0 d1 d8 d16 d17 d18"
 ALPHA_REGISTERS = "$0 $1 $2 $3 $4 $9 $10 $11 $16 $17 $18 $f0 $f2 $f10 $f11 $f16"
+RISCV_REGISTERS = "a0 a1 a2 a3 a4 a5 a6 t1 t3 s0 s1 s2 ra fa0 fa1 fa5 fs0"
 X86_REGISTERS = "ax cx dx si di bx bp r8 r9 r12 r13 r14 xmm0 xmm1 xmm2"
 ON_ARM = ([*ARM.gcc, *ARM.link_flags], ARM_REGISTERS, [ARM.qemu])
+ON_RISCV = ([*RISCV.gcc, *RISCV.link_flags], RISCV_REGISTERS, [RISCV.qemu])
 CLANG_ARM = ["clang-19", f"--target={ARM.triple}", *ARM.machine_flags]
 CLANG_X86 = ["clang-19", "--target=x86_64-linux-gnu"]
 MAKERS = [
@@ -45,6 +47,8 @@ MAKERS = [
     Maker("clang-arm", CLANG_ARM, [*CLANG_ARM, "-static"], *ON_ARM[1:]),
     Maker("gcc-alpha", ALPHA.gcc, [*ALPHA.gcc, *ALPHA.link_flags], ALPHA_REGISTERS, [ALPHA.qemu]),
     Maker("dagcc-sunway", [str(DAGCC), "--target=sunway"], [], ALPHA_REGISTERS, []),
+    Maker("dagcc-riscv", [str(DAGCC), "--target=riscv64"], *ON_RISCV),
+    Maker("gcc-riscv", RISCV.gcc, *ON_RISCV),
     Maker("gcc-x86", ["x86_64-linux-gnu-gcc"], ["x86_64-linux-gnu-gcc"], X86_REGISTERS, []),
     Maker("clang-x86", CLANG_X86, CLANG_X86, X86_REGISTERS, []),
 ]

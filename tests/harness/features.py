@@ -53,8 +53,8 @@ CHOICES = """
     -D__STDC_WANT_IEC_60559_TYPES_EXT__ -D__STDC_WANT_IEC_60559_EXT__
 """.strip().splitlines()
 SETTINGS = STANDARDS + [f"{std} {c.strip()}" for std in ("-std=c89", "-std=gnu17") for c in CHOICES]
-# Sunway differs only in its symbols.
-SUNWAY_SETTINGS = ["-std=c99", *(setting for setting in SETTINGS if "_GNU_SOURCE" in setting)]
+# The other targets differ only in their symbols.
+SYMBOL_SETTINGS = ["-std=c99", *(setting for setting in SETTINGS if "_GNU_SOURCE" in setting)]
 # The flags, and the macro that the error must name.
 REFUSALS = {
     "-D_FILE_OFFSET_BITS=48": "_FILE_OFFSET_BITS",
@@ -161,4 +161,4 @@ def check(job: tuple[str, str] | str, scratch: Path) -> None:
 
 if __name__ == "__main__":
     jobs: list[tuple[str, str] | str] = ["the table", *product(["armv7"], SETTINGS)]
-    sys.exit(check_all(check, [*jobs, *product(["sunway"], SUNWAY_SETTINGS)]))
+    sys.exit(check_all(check, [*jobs, *product(["sunway", "riscv64"], SYMBOL_SETTINGS)]))

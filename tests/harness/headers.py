@@ -27,6 +27,8 @@ OPAQUE = {"FILE", "DIR"}
 WIDTHS = ["", "-D_FILE_OFFSET_BITS=64", "-D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64"]
 # Sunway's `ino_t` has 64 bits, which Alpha's has only with wide offsets.
 INODE = re.compile(r"\bino_t\b|[dt]_ino\b")
+# On RISC-V, GCC 12 calls a library for these. dagcc updates them within a word, as it does an int.
+NARROW_ATOMIC = re.compile(r"ATOMIC_(BOOL|CHAR|CHAR16_T|SHORT)_LOCK_FREE")
 
 
 def public_headers(folder: str) -> list[str]:
@@ -69,7 +71,7 @@ def integer_types() -> list[str]:
 
 
 def data_by_name(listing: bytes) -> dict[str, str]:
-    datum = r"\t\.(?:\d?byte|short|word|long|quad|ascii|string|zero|space).*\n"
+    datum = r"\t\.(?:\d?byte|short|half|word|dword|long|quad|ascii|string|zero|space).*\n"
     return dict(re.findall(rf"^(probe\d+):\n((?:{datum})+)", listing.decode(), re.MULTILINE))
 
 
@@ -97,6 +99,9 @@ def compare_data(header: Path, target: str, include: str, scratch: Path) -> None
     if target == "sunway" and inodes:
         wide = data_by_name(step("gcc", [*gcc, "-D_FILE_OFFSET_BITS=64", source]))
         theirs |= {name: wide[name] for name in inodes}
+    if target == "riscv64":
+        for i in (i for i, probe in enumerate(probes) if NARROW_ATOMIC.fullmatch(probe)):
+            theirs[f"probe{i}"] = theirs[f"probe{probes.index('ATOMIC_INT_LOCK_FREE')}"]
     if len(theirs) != len(probes):
         raise Failure(f"only {len(theirs)} of {len(probes)} probes were found in the listing")
     wrong = [p for i, p in enumerate(probes) if mine.get(f"probe{i}") != theirs[f"probe{i}"]]

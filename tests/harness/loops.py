@@ -18,7 +18,8 @@ KERNELS = 40
 # Taken in turn, by seed.
 FLAGS = ["-O2 -ffast-math", "-O3 -ffast-math", "-O2 -fwrapv"]
 # The share of the kernels that must be vectorized. Sunway has no vectors for most of their types.
-LEAST_SHARES = {"armv7": 0.35, "sunway": 0.08}
+# RISC-V has none at all, and there the other loop passes are on trial.
+LEAST_SHARES = {"armv7": 0.35, "sunway": 0.08, "riscv64": 0}
 
 
 def compare_on(target: str, flags: str, source: Path, scratch: Path) -> int:

@@ -5,9 +5,13 @@ from pathlib import Path
 
 from harness.cases import Trial, trials_from_command_line
 from harness.steps import check_all, expect, step
+from harness.toolchains import PEERS
 
 # Names and debug information may differ.
 LINK = ["-s", "-Wl,--build-id=none", "-lm", "-latomic"]
+# RISC-V's linker exports a thread-local variable that an object reaches through the global offset
+# table, so that one stays global. The two programs must then print the same.
+EXPORTED_BY_THE_LINKER = {("thread-locals", "riscv64")}
 
 
 def check(trial: Trial, scratch: Path) -> None:
@@ -19,6 +23,10 @@ def check(trial: Trial, scratch: Path) -> None:
     step("link the objects", [*dagcc, *objects, *LINK, "-o", "apart"], scratch)
     step("link the sources", [*dagcc, *case.sources, *LINK, "-o", "together"], scratch)
     apart, together = ((scratch / name).read_bytes() for name in ("apart", "together"))
+    if (str(case), trial.setting.target) in EXPORTED_BY_THE_LINKER:
+        peer = PEERS[trial.setting.target]
+        run = [peer.qemu, "-L", f"/usr/{peer.triple}"]
+        apart, together = (step("run", [*run, name], scratch) for name in ("apart", "together"))
     expect("the programs are the same", apart == together, True)
 
 

@@ -42,7 +42,7 @@ def debian_package(scratch: Path) -> None:
         expect(wanted, (usr / "share" / wanted).is_file(), True)
     expect("headers of the compiler", list(usr.rglob("*.h")), [])
     shutil.copy(HELLO, scratch)
-    for target in ("armv7", "sunway"):
+    for target in ("armv7", "sunway", "riscv64"):
         run = [f"--target={target}", '-DGREETING="hi"', "hello.c"]
         expect(target, step("run", [usr / "bin" / "dagcc", "run", *run], scratch), b"hi\n")
 
@@ -63,7 +63,7 @@ def libraries(scratch: Path) -> None:
     prefix = install(scratch, "--component", "libraries")
     build = configure(scratch, f"-DCMAKE_PREFIX_PATH={prefix}", "-DWITH_LIBRARIES=ON")
     step("build", ["cmake", "--build", build], seconds=300)
-    expect("targets", step("run", [build / "embed"]), b"armv7\nsunway\n")
+    expect("targets", step("run", [build / "embed"]), b"armv7\nsunway\nriscv64\n")
 
 
 def fetch_content(scratch: Path) -> None:

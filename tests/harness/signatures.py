@@ -65,8 +65,9 @@ class Types:
 
     def __init__(self, rng: random.Random, target: str) -> None:
         self.rng = rng
-        self.has_vectors = target == "armv7"  # The Alpha GCC has none of Sunway's.
-        self.unusual = UNUSUAL + ([INT128] * 2 if target == "sunway" else [])
+        self.has_vectors = target != "sunway"  # The Alpha GCC has none of Sunway's.
+        self.unusual = UNUSUAL + ([INT128] * 2 if target != "armv7" else [])
+        self.flattens_pairs = target == "riscv64"
         self.definitions: list[str] = []
 
     def define(self, before: str, leaves: list[tuple[str, Scalar]], after: str = "") -> Type:
@@ -100,6 +101,7 @@ class Types:
         kinds += [self.unusual_scalar] * 3
         kinds += [self.empty] if self.rng.random() < 0.3 else []
         kinds += [self.vector, self.vector] if self.has_vectors else []
+        kinds += [self.pair] * 8 if self.flattens_pairs else []
         return self.rng.choice(kinds if depth < 2 else [self.scalar])(depth)
 
     def scalar(self, _depth: int) -> Type:
@@ -155,6 +157,13 @@ class Types:
             element = self.record("struct", [(element, self.rng.choice([0, 2]))])
         members = [(element, self.rng.choice([0, 0, 2])) for _ in range(self.rng.randint(1, 3))]
         return self.record(self.rng.choice(["struct"] * 4 + ["union"]), members)
+
+    def pair(self, depth: int) -> Type:
+        """A float beside one other scalar, which RISC-V may pass in two kinds of register."""
+        members = [scalar_type(self.rng.choice([FLOAT, DOUBLE]))]
+        members += [self.rng.choice([self.scalar] * 3 + [self.bit_fields, self.empty])(depth)]
+        self.rng.shuffle(members)
+        return self.record("struct", [(member, self.rng.choice([0, 0, 1])) for member in members])
 
     def byte_array(self, _depth: int) -> Type:
         """Odd sizes, and large ones. The ends and a few bytes between them are checked."""

@@ -19,6 +19,7 @@ from harness.toolchains import DAGCC, PEERS, ROOT
 from labs.tool.lab import read_lab
 
 STORED = ROOT / "tests" / "stored"
+FIRST_TARGETS = ("armv7", "sunway")  # Those that the first release had.
 
 
 def check_ir(release: Path, target: str, scratch: Path) -> None:
@@ -87,7 +88,7 @@ class Job:
 
 def main() -> int:
     releases = sorted(STORED.glob("[0-9]*"))
-    checks = [(check, target) for check in (check_ir, check_golden) for target in PEERS]
+    checks = [(check, target) for check in (check_ir, check_golden) for target in FIRST_TARGETS]
     checks.append((check_labs, "sunway"))
     jobs = [Job(check, release, target) for release in releases for check, target in checks]
     for target in PEERS:

@@ -34,6 +34,7 @@ ARM = Toolchain(
 ALPHA = Toolchain(
     "alpha-linux-gnu", ("-mcpu=ev67", "-mieee"), ("-static", "-Wl,--no-relax"), "qemu-alpha"
 )
+RISCV = Toolchain("riscv64-linux-gnu", ("-fno-pie",), ("-static",), "qemu-riscv64")
 
 # Sunway has no tools in Debian. Alpha has its types, its C library and nearly its instructions.
-PEERS = {"armv7": ARM, "sunway": ALPHA}
+PEERS = {"armv7": ARM, "sunway": ALPHA, "riscv64": RISCV}

@@ -17,7 +17,8 @@
 namespace dagcc::driver {
 namespace {
 
-constexpr const char* kDescription = "dagcc compiles C to ARMv7/NEON and Sunway SW64 assembly.";
+constexpr const char* kDescription =
+    "dagcc compiles C to ARMv7/NEON, Sunway SW64 and RISC-V assembly.";
 
 constexpr const char* kFlagHelp = R"(Flags, as for GCC and Clang:
   -E, -emit-ir, -S, -c        Stop at preprocessed text, IR, assembly or an object file
@@ -129,7 +130,8 @@ void describeOptions(CLI::App& app, Invocation& to) {
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.set_help_flag("-h,--help", "Print this help");
   app.set_version_flag("--version", versionText(), "Print the version");
-  app.add_option("--target", to.target, "The machine to compile for: armv7 (default) or sunway")
+  app.add_option("--target", to.target,
+                 "The machine to compile for: armv7 (default), sunway, riscv64")
       ->type_name("NAME");
   app.add_option("--sysroot", to.sysroot, "Take the C library's headers from DIR")
       ->type_name("DIR");

@@ -10,6 +10,15 @@
 #define FLOAT "w"
 #define SAVED "r5"
 #define ZERO_SAVED "mov r5, #0"
+#elif defined __riscv
+#define ADD(to, a, b) "addw " to "," a "," b "\n"
+#define LOAD(to, from) "lw " to "," from "\n"
+#define STORE(from, to) "sw " from "," to "\n"
+#define JUMP_IF_ZERO(x, label) "beqz " x "," label "\n"
+#define ADD_DOUBLES "fadd.d %0,%1,%2"
+#define FLOAT "f"
+#define SAVED "s2"
+#define ZERO_SAVED "li s2,0"
 #else
 #define ADD(to, a, b) "addw " a "," b "," to "\n"
 #define LOAD(to, from) "ldw " to "," from "\n"

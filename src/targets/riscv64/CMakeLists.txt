@@ -1,0 +1,1 @@
+dagcc_library(riscv64 DEPENDS codegen)

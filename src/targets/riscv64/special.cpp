@@ -1,0 +1,58 @@
+// Inline assembly on RISC-V, by GCC's rules, and the instructions for intrinsics.
+
+#include "support/text.h"
+#include "targets/riscv64/riscv64.h"
+
+namespace dagcc::riscv64 {
+namespace {
+
+using dag::AsmPlace;
+using dag::AsmRegisters;
+using ir::Intrinsic;
+
+std::optional<AsmRegisters> asmRegisters(char letter, dag::VT type) {
+  if (type.bytes() > 8) return std::nullopt;
+  if (letter == 'f') return AsmRegisters{type.bytes() <= 4 ? dag::f32 : dag::f64, FPR};
+  if (letter == 'r') return AsmRegisters{dag::i64, GPR};
+  return std::nullopt;
+}
+
+// `%z0` is the zero register for the number 0. `%i0` is the letter i, unless 0 is in a register.
+std::string asmOperandText(char modifier, const AsmPlace& place) {
+  const std::string operand = fmt::format("{{{}}}", place.position);
+  const bool isPlain = modifier == ' ' || modifier == 'z';
+  if (modifier == 'i') return place.kind == AsmPlace::Register ? "{:nothing}" : "i";
+  if (place.kind == AsmPlace::Number) {
+    if (modifier == 'z' && place.number == 0) return "zero";
+    if (modifier == 'n') return std::to_string(dag::trees::negative(place.number));
+    return isPlain || modifier == 'c' ? std::to_string(place.number) : "";
+  }
+  if (place.kind == AsmPlace::Symbol) return isPlain || modifier == 'c' ? operand : "";
+  if (place.kind == AsmPlace::Memory ? isPlain : modifier == 'a') return "0(" + operand + ")";
+  return place.kind == AsmPlace::Register && isPlain ? operand : "";
+}
+
+constexpr dag::AtomicInstr kAtomics[] = {
+    {Intrinsic::AtomicUpdate, 4 | 8, AMOupdate},
+    {Intrinsic::AtomicUpdate, 4 | 8, AMOSWAP, true},
+    {Intrinsic::CompareExchange, 4 | 8, LR_SC},
+};
+
+}  // namespace
+
+dag::SpecialInstrs specialInstrs() {
+  return {.asmRegisters = asmRegisters,
+          .asmOperandText = asmOperandText,
+          .atomics = kAtomics,
+          .fence = FENCE,
+          .threadPointer = TLSpointer,
+          .localExec = TLSle,
+          .initialExec = TLSie,
+          .generalDynamic = TLSgd,
+          .addsThreadPointer = true,
+          .setJump = SETJMP,
+          .longJump = LONGJMP,
+          .returnAddress = kRa};
+}
+
+}  // namespace dagcc::riscv64

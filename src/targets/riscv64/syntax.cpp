@@ -1,0 +1,124 @@
+// The directives for GNU as, and the modifiers that the instruction table uses, as in `{2:lo}`.
+#include <algorithm>
+
+#include "support/fault.h"
+#include "support/text.h"
+#include "targets/riscv64/riscv64.h"
+
+namespace dagcc::riscv64 {
+namespace {
+
+using machine::AsmPrinter;
+using Operands = std::span<const machine::Operand>;
+
+std::string labelText(AsmPrinter& printer, uint32_t number, std::string_view kind) {
+  return printer.capture([&] { printer.printLabel(number, kind); });
+}
+std::string functionName(AsmPrinter& printer) {
+  return printer.capture([&] { printer.printSymbol(printer.function().global); });
+}
+
+// Labels a call that has a landing pad. The first also tells the unwinder where the function's
+// personality routine and its table of such calls are, both relative to the program counter.
+void printCallSite(AsmPrinter& printer, Operands /*operands*/) {
+  if (printer.pairCount == 0)
+    append(printer.out, ".cfi_personality 0x9b,{}\n\t.cfi_lsda 0x1b,{}\n\t",
+           labelText(printer, 0, "r"), labelText(printer, 0, "x"));
+  append(printer.out, "{}: ", labelText(printer, printer.pairCount, "s"));
+}
+
+// The language-specific data area, in which the personality routine of C looks up each call.
+void printCallSiteTable(AsmPrinter& printer) {
+  constexpr unsigned kBytesPerEntry = 13;
+  append(printer.out,
+         "\t.section .data.rel.ro,\"aw\"\n\t.align 3\n{}:\n\t.8byte __gcc_personality_v0\n"
+         "\t.section .gcc_except_table,\"a\"\n{}:\n\t.byte 255, 255, 3\n\t.uleb128 {}\n",
+         labelText(printer, 0, "r"), labelText(printer, 0, "x"),
+         printer.pairCount * kBytesPerEntry);
+  // Where the call starts, its length, where its pad starts, and no action but to go there.
+  for (unsigned site = 0; site < printer.pairCount; ++site)
+    append(printer.out, "\t.4byte {0}-{2}, {1}-{0}, {1}-{2}\n\t.byte 0\n",
+           labelText(printer, site, "s"), labelText(printer, site, "p"), functionName(printer));
+}
+
+void beginFunction(AsmPrinter& printer) {
+  append(printer.out, "\t.type {0}, @function\n{0}:\n", functionName(printer));
+}
+
+void endFunction(AsmPrinter& printer) {
+  append(printer.out, "\t.size {0}, .-{0}\n", functionName(printer));
+  if (printer.pairCount != 0) printCallSiteTable(printer);
+}
+
+void printOffset(AsmPrinter& printer, Operands operands) {
+  const bool isSymbol = operands[0].isSymbol();
+  if (isSymbol) printer.out += "%lo(";
+  printer.printOperand(operands[0]);
+  if (isSymbol) printer.out += ')';
+}
+
+void printMnemonic(AsmPrinter& printer, Operands operands) {
+  const std::string_view text = printer.function().machine[operands[0].value].text;
+  printer.out += text.substr(0, text.find(' '));
+}
+
+int64_t trailingZeros(uint64_t value) { return std::countr_zero(value); }
+int64_t leadingZeros(uint64_t value) { return std::countl_zero(value); }
+
+constexpr std::string_view kConditions[] = {"eq", "ne",  "lt",  "ge",  "gt",
+                                            "le", "ltu", "geu", "gtu", "leu"};
+// As ir::Update.
+constexpr std::string_view kUpdates[] = {"add", "add", "and", "or", "xor"};
+constexpr std::string_view kUpdateSigns[] = {"mv", "neg", "mv", "mv", "mv"};
+
+struct Modifier {
+  std::string_view name;
+  void (*print)(AsmPrinter&, Operands);
+};
+
+constexpr Modifier kModifiers[] = {
+    {"lo", printOffset},
+    {"fmt", [](AsmPrinter& p, Operands o) { p.out += o[0].element().bits == 32 ? 's' : 'd'; }},
+    {"mnemonic", printMnemonic},
+    {"odd",
+     [](AsmPrinter& p, Operands o) { p.printOperand(o[0].value >> trailingZeros(o[0].value)); }},
+    {"ctz", [](AsmPrinter& p, Operands o) { p.printOperand(trailingZeros(o[0].value)); }},
+    {"clz", [](AsmPrinter& p, Operands o) { p.printOperand(leadingZeros(o[0].value)); }},
+    {"size", [](AsmPrinter& p, Operands o) { p.out += o[0].value == 4 ? 'w' : 'd'; }},
+    {"update", [](AsmPrinter& p, Operands o) { p.out += kUpdates[o[0].value]; }},
+    {"sign", [](AsmPrinter& p, Operands o) { p.out += kUpdateSigns[o[0].value]; }},
+    {"site", printCallSite},
+    {"pad", [](AsmPrinter& p, Operands) { p.out += labelText(p, p.pairCount++, "p") + ": "; }},
+    {"nothing", [](AsmPrinter&, Operands) {}},
+};
+
+void printModified(AsmPrinter& printer, std::string_view name, Operands operands) {
+  const Modifier* modifier = std::ranges::find(kModifiers, name, &Modifier::name);
+  if (modifier == std::end(kModifiers)) fault("no operand modifier '{}'", name);
+  modifier->print(printer, operands);
+}
+
+// With these, a listing assembles whatever the assembler's own -march= is.
+constexpr std::pair<Feature, std::string_view> kOptions[] = {
+    {kZba, "arch, +zba"}, {kZbb, "arch, +zbb"}, {kZbs, "arch, +zbs"}, {kUncompressed, "norvc"}};
+
+}  // namespace
+
+machine::AsmSyntax syntax(const ir::TargetInfo& info) {
+  std::string header = info.options.positionIndependent ? "\t.option pic\n" : "\t.option nopic\n";
+  for (const auto& [feature, option] : kOptions) {
+    if (has(info, feature)) append(header, "\t.option {}\n", option);
+  }
+  return {.fileHeader = header,
+          .privatePrefix = ".L",
+          .tableEntry = isPcRelative(info) ? ".word {0}-{1}" : ".word {0}",
+          .callFrameSection = ".eh_frame",
+          .linkerRelaxes = true,
+          .hasSmallData = !info.options.sharedLibrary,
+          .conditions = kConditions,
+          .beginFunction = beginFunction,
+          .endFunction = endFunction,
+          .printModified = printModified};
+}
+
+}  // namespace dagcc::riscv64
