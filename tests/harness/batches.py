@@ -56,7 +56,7 @@ class Leaks:
     """A guess at what a source leaves in scope for those after it."""
 
     layer: str
-    private_names: set[tuple[str, ...]]
+    private_names: set[str]
     opened: set[str]  # By `using enum` and `using namespace`.
 
     def clash_with(self, other: "Leaks") -> bool:
@@ -67,10 +67,10 @@ class Leaks:
 def leaks_of(file: Path) -> Leaks:
     text = file.read_text()
     private = "".join(re.findall(r"^namespace \{(.*?)^\}  // namespace$", text, re.M | re.S))
-    declaration = r"^(?:(?:struct|class|enum class) (\w+)|\w[^(=\n]*?\b(\w+)(?:\[\])?(?: =|\())"
+    declaration = r"^(?:(?:struct|class|enum class) (\w+)|\w[^(=\n]*?\b(\w+)(?:\[\])?(?: =|[({]))"
     return Leaks(
         file.relative_to(ROOT).parts[1] if file.is_relative_to(ROOT) else "",
-        set(re.findall(declaration, private, re.M)),
+        {tag or other for tag, other in re.findall(declaration, private, re.M)},
         set(re.findall(r"^using (?:enum|namespace) (.*);", text, re.M)),
     )
 

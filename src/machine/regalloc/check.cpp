@@ -18,26 +18,26 @@
 namespace dagcc::machine::regalloc {
 namespace {
 
-struct Fact {
+struct LocationFact {
   Reg value;
   Location location;  // None for an undefined value, which any location holds well enough.
 
-  bool operator==(const Fact&) const = default;
+  bool operator==(const LocationFact&) const = default;
 };
-using Facts = std::vector<Fact>;
+using LocationFacts = std::vector<LocationFact>;
 
-bool holds(const Facts& facts, Fact wanted) {
-  return std::ranges::any_of(facts, [&](const Fact& fact) {
+bool holds(const LocationFacts& facts, LocationFact wanted) {
+  return std::ranges::any_of(facts, [&](const LocationFact& fact) {
     return fact.value == wanted.value && (!fact.location || fact.location == wanted.location);
   });
 }
 
-Facts meet(const Facts& a, const Facts& b) {
-  Facts both;
-  for (const Fact& fact : a) {
+LocationFacts meet(const LocationFacts& a, const LocationFacts& b) {
+  LocationFacts both;
+  for (const LocationFact& fact : a) {
     if (holds(b, fact)) both.push_back(fact);
   }
-  for (const Fact& fact : b) {
+  for (const LocationFact& fact : b) {
     if (holds(a, fact) && !holds(both, fact)) both.push_back(fact);
   }
   return both;
@@ -73,12 +73,13 @@ class Checker {
   const UnitSet& unitsOf(Reg reg) const { return fn_.machine.unitsOf(reg); }
 
   bool flowInto(BlockId block) {
-    Facts live = facts_;
-    std::erase_if(live, [&](const Fact& fact) {
+    LocationFacts live = facts_;
+    std::erase_if(live, [&](const LocationFact& fact) {
       return !covers(live_.ranges[fact.value.virtualIndex()], live_.extents[block].begin);
     });
-    std::optional<Facts>& known = atEntry_[block];
-    if (known && std::ranges::all_of(*known, [&](const Fact& fact) { return holds(live, fact); }))
+    std::optional<LocationFacts>& known = atEntry_[block];
+    if (known &&
+        std::ranges::all_of(*known, [&](const LocationFact& fact) { return holds(live, fact); }))
       return false;
     known = known ? meet(*known, live) : live;
     return true;
@@ -97,7 +98,7 @@ class Checker {
   }
 
   void overwrite(Location location) {
-    std::erase_if(facts_, [&](const Fact& fact) {
+    std::erase_if(facts_, [&](const LocationFact& fact) {
       if (!location.reg || !fact.location.reg) return fact.location == location;
       return unitsOf(location.reg).intersects(unitsOf(fact.location.reg));
     });
@@ -105,15 +106,15 @@ class Checker {
   }
 
   void defineUnits(const UnitSet& units) {
-    std::erase_if(facts_, [&](const Fact& fact) {
+    std::erase_if(facts_, [&](const LocationFact& fact) {
       return fact.location.reg && unitsOf(fact.location.reg).intersects(units);
     });
     namedUnits_ |= units;
   }
 
   void move(Location to, Location from) {
-    Facts moved;
-    for (const Fact& fact : facts_) {
+    LocationFacts moved;
+    for (const LocationFact& fact : facts_) {
       if (fact.location == from) moved.push_back({fact.value, to});
     }
     overwrite(to);
@@ -121,7 +122,7 @@ class Checker {
   }
 
   void forget(Reg value) {
-    std::erase_if(facts_, [&](const Fact& fact) { return fact.value == value; });
+    std::erase_if(facts_, [&](const LocationFact& fact) { return fact.value == value; });
   }
 
   // After `to = from`, whatever holds `from` holds `to` as well.
@@ -171,8 +172,8 @@ class Checker {
   const Allocation& allocation_;
   const Liveness live_;
   std::unordered_map<const Instr*, SpillId> rematerializes_;
-  IdVector<BlockId, std::optional<Facts>> atEntry_;
-  Facts facts_;
+  IdVector<BlockId, std::optional<LocationFacts>> atEntry_;
+  LocationFacts facts_;
   UnitSet namedUnits_ = UnitSet::all();  // Those that still hold what was put in them by name.
 };
 
