@@ -63,7 +63,7 @@ void addZbb(Target& target) {
 // The number of the one bit that is set. If there is none, or if `ori` and its like can encode the
 // constant, this gives a number that no instruction accepts.
 int64_t highBit(int64_t mask) {
-  return isPowerOfTwo(mask) && !isImm12(mask) ? std::countr_zero(static_cast<uint64_t>(mask)) : -1;
+  return isPowerOfTwo(mask) && !isImm12(mask) ? trailingZeros(mask) : -1;
 }
 int64_t highClearBit(int64_t mask) { return highBit(~mask); }
 

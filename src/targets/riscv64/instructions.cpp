@@ -19,7 +19,7 @@ constexpr bool isUnsigned(int64_t value) {
 constexpr bool isImm32(int64_t value) { return fitsSigned(value, 32); }
 // Such as 0x3ff0000000000000: a constant that takes one instruction, shifted left.
 constexpr bool isShifted(int64_t value) {
-  return value != 0 && fitsSigned(value >> std::countr_zero(static_cast<uint64_t>(value)), 12);
+  return value != 0 && fitsSigned(value >> trailingZeros(value), 12);
 }
 constexpr bool isMask(int64_t value) { return isLowMask(value); }
 // A branch reaches only 4 KiB, but beyond that the assembler inverts it around a jump.

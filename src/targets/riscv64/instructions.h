@@ -17,6 +17,9 @@ constexpr bool isImm12(int64_t value) { return fitsSigned(value, 12); }
 // An immediate is signed, so a value is its low part plus a multiple of 4096.
 constexpr int64_t lowPart(int64_t value) { return signExtend(value, 12); }
 
+constexpr int64_t leadingZeros(int64_t value) { return std::countl_zero<uint64_t>(value); }
+constexpr int64_t trailingZeros(int64_t value) { return std::countr_zero<uint64_t>(value); }
+
 // clang-format off
 enum Opcode : machine::Opcode {
   ADD = machine::kFirstTargetOpcode, SUB, AND, OR, XOR, SLL, SRL, SRA, SLT, SLTU,

@@ -13,7 +13,6 @@ using namespace dag::trees;
 
 int64_t plusOne(int64_t value) { return static_cast<int64_t>(static_cast<uint64_t>(value) + 1); }
 int64_t bitsAbove(int64_t width) { return 64 - width; }
-int64_t leadingZeros(int64_t mask) { return std::countl_zero(static_cast<uint64_t>(mask)); }
 int64_t below32(int64_t amount) { return 32 - amount; }
 
 bool isNearOffset(const Dag& dag, Value value) { return fitsSigned(*dag.constantValue(value), 24); }

@@ -62,9 +62,6 @@ void printMnemonic(AsmPrinter& printer, Operands operands) {
   printer.out += text.substr(0, text.find(' '));
 }
 
-int64_t trailingZeros(uint64_t value) { return std::countr_zero(value); }
-int64_t leadingZeros(uint64_t value) { return std::countl_zero(value); }
-
 constexpr std::string_view kConditions[] = {"eq", "ne",  "lt",  "ge",  "gt",
                                             "le", "ltu", "geu", "gtu", "leu"};
 // As ir::Update.
