@@ -46,9 +46,11 @@ AsmPrinter::AsmPrinter(const Machine& machine, const ir::Module& module,
   // Only .eh_frame also serves for unwinding at run time.
   const std::string_view section = machine.syntax.callFrameSection;
   const auto isUnwound = [&](ir::GlobalId id) { return module[id].has(ir::kHasUnwindTable); };
-  describesFrames_ =
-      !section.empty() &&
-      (lineInfo || (section == ".eh_frame" && std::ranges::any_of(module.globals(), isUnwound)));
+  if (section == ".eh_frame" && std::ranges::any_of(module.globals(), isUnwound)) {
+    frameSection_ = section;
+  } else if (lineInfo && !section.empty()) {
+    frameSection_ = machine.syntax.hasDefaultUnwindTable ? section : ".debug_frame";
+  }
 }
 
 void AsmPrinter::describeModule(bool isOptimized) {
@@ -256,7 +258,7 @@ void AsmPrinter::printBlocks() {
   const Function& function = *function_;
   const LabelPlaces labels = placeLabels(function);
   const std::vector<FrameRule> rules =
-      describesFrames_ ? frameRulesOf(function) : std::vector<FrameRule>();
+      frameSection_.empty() ? std::vector<FrameRule>() : frameRulesOf(function);
   const std::vector<bool> needsLabel =
       dwarf_ ? dwarf_->describe(function, rules) : std::vector<bool>();
   const Instr* firstOfBody = function.debug ? firstInstructionOfBody(function) : nullptr;
@@ -271,7 +273,7 @@ void AsmPrinter::printBlocks() {
       out += ":\n";
     }
     for (const Instr& instr : function.blocks[block].instrs) {
-      if (describesFrames_ && position != 0)
+      if (!frameSection_.empty() && position != 0)
         printRuleChange(out, function, rules[position - 1], rules[position]);
       printPosition();
       if (lineInfo_) printLine(instr.loc, &instr == firstOfBody);
@@ -295,9 +297,9 @@ void AsmPrinter::printFunction(const Function& function) {
   printLinkage(function.global);
   printVisibility(function.global);
   machine_.syntax.beginFunction(*this);
-  if (describesFrames_) out += "\t.cfi_startproc\n";
+  if (!frameSection_.empty()) out += "\t.cfi_startproc\n";
   printBlocks();
-  if (describesFrames_) out += "\t.cfi_endproc\n";
+  if (!frameSection_.empty()) out += "\t.cfi_endproc\n";
   machine_.syntax.endFunction(*this);
   printFunctionData();
 }
@@ -322,7 +324,7 @@ std::string AsmPrinter::finish() {
   append(out, "\n\t.section .note.GNU-stack,\"\",{}progbits\n", machine_.syntax.typeMarker);
 
   std::string header(machine_.syntax.fileHeader);
-  if (describesFrames_) append(header, "\t.cfi_sections {}\n", machine_.syntax.callFrameSection);
+  if (!frameSection_.empty()) append(header, "\t.cfi_sections {}\n", frameSection_);
   if (dwarf_) header += dwarf_->header();
   for (size_t i = 0; i < sourcePaths_.size(); ++i) {
     append(header, "\t.file {} ", i + 1);

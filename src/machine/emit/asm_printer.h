@@ -99,7 +99,7 @@ class AsmPrinter {
   const Machine& machine_;
   const ir::Module& module_;
   const SourceFiles* lineInfo_;
-  bool describesFrames_ = false;
+  std::string_view frameSection_;  // Empty if frames are not described.
   std::shared_ptr<dwarf::DwarfWriter> dwarf_;
   std::map<std::string_view, std::string> namedSections_;
   // The labels that are not yet printed, by function. Found when first needed.

@@ -24,6 +24,8 @@ struct AsmSyntax {
   std::string_view tableEntry;
   // Where call frame information goes. Empty if the target does not describe its frames.
   std::string_view callFrameSection;
+  // Whether the assembler makes an unwind table of its own, unless it is given that information.
+  bool hasDefaultUnwindTable = false;
   // The directive for the offset of the thread-local variable `{}` in its block. Empty if nothing
   // gives that.
   std::string_view threadLocalOffset;

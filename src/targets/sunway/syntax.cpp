@@ -91,6 +91,7 @@ machine::AsmSyntax syntax() {
           .privatePrefix = "$L",
           .tableEntry = ".gprel32 {0}",
           .callFrameSection = ".eh_frame",
+          .hasDefaultUnwindTable = true,
           .conditions = kConditions,
           .shifts = kShifts,
           .beginFunction = beginFunction,
