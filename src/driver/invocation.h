@@ -94,6 +94,14 @@ struct ByProductOptions {
   bool callGraphHasStackUsage = false;
 };
 
+struct GoldenOptions {
+  std::vector<std::string> targets, levels;  // There is a listing for each pair of them.
+  std::string listings;                      // Where they are stored, if not beside the sources.
+  bool updates = false;
+  std::optional<std::string> compiler;  // --cc
+  std::vector<std::string> flags;       // For that compiler, as they were given.
+};
+
 struct Invocation {
   Command command = Command::Compile;
   Stage stage = Stage::Program;
@@ -144,8 +152,7 @@ struct Invocation {
 
   diff::CompareOptions compare;  // `diff` and `golden`
   diff::ReportOptions report;    // The same.
-  std::string listings;          // `golden`: where they are stored, if not beside the sources.
-  bool updates = false;          // `golden`
+  GoldenOptions golden;
 
   bool interprets() const { return checks || checksPasses; }
 };

@@ -12,8 +12,8 @@
 #include <cstring>
 
 #include "driver/commands/commands.h"
-#include "driver/commands/listings.h"
 #include "driver/commands/queries.h"
+#include "driver/compare/commands.h"
 #include "driver/options/command_line.h"
 #include "driver/profiling.h"
 #include "support/file.h"

@@ -14,7 +14,7 @@
 #include "run/sunway/linux.h"
 #include "targets/armv7/info.h"
 #include "targets/sunway/info.h"
-#include "tools/diff/compare.h"
+#include "tools/diff/text_files.h"
 
 namespace dagcc {
 namespace {
@@ -42,7 +42,9 @@ void readC(Reading& it) {
   if (it.diagnostics.errorCount() == 0) ir::verifyModule(module);
 }
 
+// `dagcc diff` has a reader of IR too.
 void readIr(Reading& it) {
+  diff::compareIr(it.file, it.file, {}, it.diagnostics);
   const ir::TargetInfo target =
       ir::declaredPointerBytes(it.file) == 8 ? sunway::targetInfo({}) : armv7::targetInfo({});
   ir::Module module(target, it.names);
@@ -57,7 +59,7 @@ void readAssembly(Reading& it) {
   const std::string& text = it.file.text;
   const size_t middle = text.find('\n', text.size() / 2);
   const SourceFile& half = it.files.add("half", text.substr(0, middle));
-  diff::compare(it.file, half, {.ignoresRegisters = true}, it.diagnostics);
+  diff::compareAssembly(it.file, half, {.ignoresRegisters = true}, it.diagnostics);
   const SourceFile* const listings[] = {&it.file};
   sim::link(
       sim::assemble(listings, it.diagnostics),

@@ -131,7 +131,7 @@ def completion(scratch: Path) -> None:
         "dagcc a.c --target=s": ["sunway"],
         "dagcc -O2 run a.c --sta": ["--stats"],
         "dagcc a.c --sta": [],
-        "dagcc diff --ig": ["--ignore-registers"],
+        "dagcc diff --ignore-r": ["--ignore-registers"],
         "dagcc -fno-base": ["-fno-base-update"],
         "dagcc opt --passes=dce,mem2": ["dce,mem2reg"],
         "dagcc run a.c -- --ver": [],

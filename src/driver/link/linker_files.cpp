@@ -13,7 +13,6 @@
 namespace dagcc::driver {
 namespace {
 
-constexpr std::string_view kThinArchiveMagic = "!<thin>\n";
 constexpr size_t kLargestLinkerFile = size_t{1} << 32;
 
 size_t decimalIn(std::string_view field) {
@@ -33,15 +32,16 @@ const LinkerFile* LinkerFiles::read(const std::string& path) {
   std::optional<std::string> bytes = readFile(path, kLargestLinkerFile);
   if (!bytes) return nullptr;
   LinkerFile& file = byIdentity_[identity] = {std::move(*bytes)};
-  file.isThin = file.bytes.starts_with(kThinArchiveMagic);
-  file.isArchive = file.isThin || file.bytes.starts_with(ARMAG);
+  file.isArchive = file.bytes.starts_with(kThinArchiveMagic) || file.bytes.starts_with(ARMAG);
   if (file.isArchive) readMembers(path, file);
   return &file;
 }
 
 // GNU's format. A name ends in a slash. The member `/` is the index of symbols, and `//` holds the
 // long names, to which `/OFFSET` refers. A thin archive has the contents of only those two.
-void LinkerFiles::readMembers(const std::string& path, LinkerFile& archive) {
+bool LinkerFiles::readMembers(const std::string& path, LinkerFile& archive) {
+  archive.isThin = archive.bytes.starts_with(kThinArchiveMagic);
+  bool isWhole = true;
   std::string_view longNames;
   std::string_view rest = std::string_view(archive.bytes).substr(SARMAG);
   while (rest.size() >= sizeof(ar_hdr)) {
@@ -53,6 +53,8 @@ void LinkerFiles::readMembers(const std::string& path, LinkerFile& archive) {
             ? 0
             : decimalIn(rest.substr(offsetof(ar_hdr, ar_size), sizeof(ar_hdr::ar_size)));
     const std::string_view contents = rest.substr(sizeof(ar_hdr), size);
+    isWhole &=
+        contents.size() == size && rest.substr(offsetof(ar_hdr, ar_fmag)).starts_with(ARFMAG);
     rest.remove_prefix(std::min(rest.size(), sizeof(ar_hdr) + alignUp(size, 2)));
     if (name.starts_with("//")) longNames = contents;
     if (isTable) continue;
@@ -60,10 +62,13 @@ void LinkerFiles::readMembers(const std::string& path, LinkerFile& archive) {
     ArchiveMember member{std::string(name.substr(0, name.find(isLong ? "/\n" : "/"))), contents};
     if (archive.isThin) {
       member.name = std::filesystem::path(path).parent_path() / member.name;
-      if (const LinkerFile* file = read(member.name)) member.bytes = file->bytes;
+      const LinkerFile* file = read(member.name);
+      if (file) member.bytes = file->bytes;
+      isWhole &= file != nullptr;
     }
     archive.members.push_back(std::move(member));
   }
+  return isWhole && rest.empty();
 }
 
 std::string LinkerFiles::findArchive(std::string_view flag, std::span<const Input> inputs) {

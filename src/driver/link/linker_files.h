@@ -10,6 +10,8 @@
 
 namespace dagcc::driver {
 
+constexpr std::string_view kThinArchiveMagic = "!<thin>\n";
+
 struct ArchiveMember {
   std::string name;  // In a thin archive, the path of the file that it stands for.
   std::string_view bytes;
@@ -30,10 +32,10 @@ class LinkerFiles {
   static std::string findArchive(std::string_view flag, std::span<const Input> inputs);
   // Whether an object or an archive among the inputs may have a section of this name.
   bool anyHasSection(std::span<const Input> inputs, std::string_view section);
+  // Fills in the members of an archive that has its bytes. Returns whether they were all there.
+  bool readMembers(const std::string& path, LinkerFile& archive);
 
  private:
-  void readMembers(const std::string& path, LinkerFile& archive);
-
   std::map<std::string, LinkerFile> byIdentity_;
 };
 

@@ -2,71 +2,11 @@
 
 #include <elf.h>
 
-#include <cstring>
-
 #include "support/bits.h"
+#include "support/elf.h"
 
 namespace dagcc::driver {
 namespace {
-
-struct MalformedElf {};
-
-std::string_view slice(std::string_view bytes, uint64_t offset, uint64_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset) throw MalformedElf{};
-  return bytes.substr(offset, size);
-}
-
-template <class Record>
-Record recordAt(std::string_view bytes, uint64_t offset) {
-  Record record;
-  const std::string_view part = slice(bytes, offset, sizeof record);
-  std::memcpy(&record, part.data(), part.size());
-  return record;
-}
-
-std::string_view stringAt(std::string_view table, uint64_t offset) {
-  return slice(table, offset, table.find('\0', offset) - offset);
-}
-
-template <class Symbol>
-void readSymbols(std::string_view table, std::string_view names, ObjectFile& object) {
-  for (size_t at = 0; at < table.size(); at += sizeof(Symbol)) {
-    const auto symbol = recordAt<Symbol>(table, at);
-    const unsigned binding = ELF64_ST_BIND(symbol.st_info);
-    object.sourceCount += ELF64_ST_TYPE(symbol.st_info) == STT_FILE ? 1 : 0;
-    if (binding == STB_LOCAL) continue;
-    object.symbols.push_back({stringAt(names, symbol.st_name),
-                              symbol.st_shndx == SHN_UNDEF    ? ObjectSymbol::Undefined
-                              : symbol.st_shndx == SHN_COMMON ? ObjectSymbol::Common
-                                                              : ObjectSymbol::Defined,
-                              binding == STB_WEAK,
-                              ELF64_ST_VISIBILITY(symbol.st_other) == STV_HIDDEN});
-  }
-}
-
-template <class Header, class Section, class Symbol>
-ObjectFile readElf(std::string_view bytes) {
-  const auto header = recordAt<Header>(bytes, 0);
-  ObjectFile object{bytes, header.e_type == ET_REL};
-  const auto section = [&](uint64_t i) {
-    return recordAt<Section>(bytes, header.e_shoff + i * sizeof(Section));
-  };
-  const auto contents = [&](const Section& each) {
-    return each.sh_type == SHT_NOBITS ? "" : slice(bytes, each.sh_offset, each.sh_size);
-  };
-  if (header.e_shoff == 0) throw MalformedElf{};
-  // Numbers too large for the header are in the first section's.
-  const uint64_t count = header.e_shnum != 0 ? header.e_shnum : section(0).sh_size;
-  const std::string_view names =
-      contents(section(header.e_shstrndx == SHN_XINDEX ? section(0).sh_link : header.e_shstrndx));
-  for (uint64_t i = 1; i < count; ++i) {
-    const Section each = section(i);
-    object.sections[stringAt(names, each.sh_name)] = contents(each);
-    if (each.sh_type == (object.isRelocatable ? SHT_SYMTAB : SHT_DYNSYM))
-      readSymbols<Symbol>(contents(each), contents(section(each.sh_link)), object);
-  }
-  return object;
-}
 
 template <class Record>
 void appendRecord(std::string& out, const Record& record) {
@@ -76,14 +16,23 @@ void appendRecord(std::string& out, const Record& record) {
 }  // namespace
 
 std::optional<ObjectFile> readObjectFile(std::string_view bytes) {
-  if (bytes.size() < EI_NIDENT || !bytes.starts_with(ELFMAG) || bytes[EI_DATA] != ELFDATA2LSB)
-    return std::nullopt;
-  try {
-    return bytes[EI_CLASS] == ELFCLASS32 ? readElf<Elf32_Ehdr, Elf32_Shdr, Elf32_Sym>(bytes)
-                                         : readElf<Elf64_Ehdr, Elf64_Shdr, Elf64_Sym>(bytes);
-  } catch (const MalformedElf&) {
-    return std::nullopt;
+  const std::optional<ElfFile> elf = readElf(bytes);
+  if (!elf) return std::nullopt;
+  ObjectFile object{bytes, elf->type == ET_REL};
+  for (const ElfSection& section : elf->sections) {
+    if (section.type != SHT_NULL) object.sections[section.name] = section.contents;
   }
+  for (const ElfSymbol& symbol : object.isRelocatable ? elf->symbols : elf->dynamicSymbols) {
+    object.sourceCount += symbol.type == STT_FILE ? 1 : 0;
+    if (symbol.binding == STB_LOCAL) continue;
+    object.symbols.push_back({symbol.name,
+                              symbol.kind == ElfSymbol::Undefined ? ObjectSymbol::Undefined
+                              : symbol.kind == ElfSymbol::Common  ? ObjectSymbol::Common
+                                                                  : ObjectSymbol::Defined,
+                              symbol.binding == STB_WEAK,
+                              ELF64_ST_VISIBILITY(symbol.other) == STV_HIDDEN});
+  }
+  return object;
 }
 
 std::string writeSimulatorObject(std::string_view listing, std::string_view ir,

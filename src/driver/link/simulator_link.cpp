@@ -5,7 +5,6 @@
 #include <charconv>
 #include <filesystem>
 
-#include "driver/link/linker_files.h"
 #include "driver/link/lto.h"
 #include "driver/options/settle.h"
 #include "run/sunway/assembler/assembler.h"
@@ -133,7 +132,7 @@ class SimulatorLinker {
   void takeFile(const std::string& path, size_t index) {
     const LinkerFile* file = files_.read(path);
     if (!file) compiler_.diagnostics.fatal({}, "cannot read '{}'", path);
-    if (file->bytes.starts_with(kProgramStart)) return takeProgram(path, file->bytes);
+    if (isSimulatorProgram(file->bytes)) return takeProgram(path, file->bytes);
     if (!file->isArchive) return load({path, objectIn(file->bytes, path), index});
     const size_t first = waiting_.size();
     for (const ArchiveMember& member : file->members) {
@@ -152,18 +151,9 @@ class SimulatorLinker {
     return resolution_.objects.size() != before;
   }
 
-  void takeProgram(const std::string& path, std::string_view rest) {
-    rest.remove_prefix(rest.find('\0') + 1);
-    while (!rest.empty()) {
-      size_t size = 0;
-      const size_t name = std::from_chars(rest.begin(), rest.end(), size).ptr + 1 - rest.begin();
-      const size_t text = rest.find('\0') + 1;
-      if (name == 1 || text <= name || size > rest.size() - text)
-        compiler_.diagnostics.fatal({}, "the program '{}' is damaged", path);
-      addListing(std::string(rest.substr(name, text - 1 - name)),
-                 std::string(rest.substr(text, size)));
-      rest.remove_prefix(text + size);
-    }
+  void takeProgram(const std::string& path, std::string_view bytes) {
+    for (const ArchiveMember& listing : listingsOfProgram(path, bytes, compiler_.diagnostics))
+      addListing(listing.name, std::string(listing.bytes));
   }
 
   Compiler& compiler_;
@@ -220,6 +210,23 @@ std::string makeSimulatorProgram(Compiler& compiler, std::span<const SourceFile*
   for (const SourceFile* listing : listings)
     append(program, "{} {}{}{}", listing->text.size(), listing->path, '\0', listing->text);
   return program;
+}
+
+bool isSimulatorProgram(std::string_view bytes) { return bytes.starts_with(kProgramStart); }
+
+std::vector<ArchiveMember> listingsOfProgram(const std::string& path, std::string_view bytes,
+                                             Diagnostics& diagnostics) {
+  std::vector<ArchiveMember> listings;
+  for (std::string_view rest = bytes.substr(bytes.find('\0') + 1); !rest.empty();) {
+    size_t size = 0;
+    const size_t name = std::from_chars(rest.begin(), rest.end(), size).ptr + 1 - rest.begin();
+    const size_t text = rest.find('\0') + 1;
+    if (name == 1 || text <= name || size > rest.size() - text)
+      diagnostics.fatal({}, "the program '{}' is damaged", path);
+    listings.push_back({std::string(rest.substr(name, text - 1 - name)), rest.substr(text, size)});
+    rest.remove_prefix(text + size);
+  }
+  return listings;
 }
 
 }  // namespace dagcc::driver

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "driver/link/gcc.h"
+#include "driver/link/linker_files.h"
 
 namespace dagcc::driver {
 
@@ -18,5 +19,8 @@ std::vector<const SourceFile*> linkForSimulator(Compiler& compiler,
 
 // Reports any errors in the listings. The program is a script that has dagcc run it.
 std::string makeSimulatorProgram(Compiler& compiler, std::span<const SourceFile* const> listings);
+bool isSimulatorProgram(std::string_view bytes);
+std::vector<ArchiveMember> listingsOfProgram(const std::string& path, std::string_view bytes,
+                                             Diagnostics& diagnostics);
 
 }  // namespace dagcc::driver

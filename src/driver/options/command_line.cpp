@@ -13,6 +13,8 @@
 #include "driver/options/settle.h"
 #include "driver/options/support_table.h"
 #include "support/file.h"
+#include "support/text.h"
+#include "tools/diff/words.h"
 
 namespace dagcc::driver {
 namespace {
@@ -48,23 +50,34 @@ Exit codes: 0; 1 for an error in the input; 2 for wrong usage; 70 for an interna
 `dagcc COMMAND --help` lists a command's own options, and `man dagcc` has every flag.)";
 
 constexpr const char* kDiffHelp =
-    R"(Comments, debug directives and the names of local labels are ignored.
+    R"(OLD and NEW are assembly, LLVM IR, objects, archives or programs, or directories of any files.
+Comments, debug information and the names of local labels are ignored.
 
 Examples:
   dagcc diff old.s new.s
   dagcc diff --summary --ignore-registers before/ after/
   dagcc -O2 -S sum.c -o - | dagcc diff sum.s -
+  dagcc diff --function='parse_*' --html=report.html old/libz.a new/libz.a
+  dagcc diff --budget=5% --junit=report.xml old.o new.o
 
 Exit codes: 0 if they are the same; 1 if they differ; 2 if they cannot be compared.)";
 
 constexpr const char* kGoldenHelp =
-    R"(NAME.c is compiled with the FLAGS, and those in NAME.flags, and compared with NAME.TARGET.s.
+    R"(NAME.c is compiled with the FLAGS, and those in NAME.flags, and compared with NAME.TARGET.s,
+or under --levels with NAME.TARGET.O2.s and so on. With -emit-ir the names end in .ll.
 
 Examples:
   dagcc golden -O2 --target=sunway tests/ --update
   dagcc golden -O2 --target=sunway tests/
+  dagcc golden --target=armv7,riscv64 --levels=0,2,s -j4 tests/sum.c
+  dagcc golden --cc='clang --target=aarch64-linux-gnu' -O2 tests/
 
 Exit codes: 0 if all are the same; 1 if one differs or is missing; 2 if one cannot be checked.)";
+
+// The flags of other compilers whose value is the next word.
+constexpr std::string_view kFlagsWithValues =
+    "-I -D -U -B -x -iquote -isystem -idirafter -include -imacros -isysroot -target -arch -mllvm "
+    "-Xclang -Xpreprocessor -Xassembler --param";
 
 class HelpFormatter : public CLI::Formatter {
   std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
@@ -74,7 +87,7 @@ class HelpFormatter : public CLI::Formatter {
            "       dagcc explore [OPTIONS] [FLAGS] FILE.c [-o PAGE.html]\n"
            "       dagcc profile [PROFILE [FILE.c...]]\n"
            "       dagcc diff [OPTIONS] OLD NEW\n"
-           "       dagcc golden [--update] [OPTIONS] [FLAGS] DIR\n";
+           "       dagcc golden [--update] [OPTIONS] [FLAGS] DIR|FILE.c...\n";
   }
   std::string make_option_name(const CLI::Option* option, bool /*isPositional*/) const override {
     return option->get_name();
@@ -90,6 +103,15 @@ bool terminalTakesColour(int descriptor) {
          std::string_view(terminal) != "dumb";
 }
 
+diff::Budget budgetIn(std::string_view text) {
+  const bool isPercent = text.ends_with('%');
+  const std::optional<uint64_t> amount =
+      diff::numberIn(text.substr(0, text.size() - (isPercent ? 1 : 0)));
+  if (!amount || *amount > INT32_MAX)
+    usageError("--budget={} is not a number of instructions, or a percentage such as 5%", text);
+  return {static_cast<unsigned>(*amount), isPercent};
+}
+
 CLI::App* addComparison(CLI::App& app, const char* name, const char* description, Invocation& to) {
   CLI::App* command = app.add_subcommand(name, description);
   const auto addFormat = [&](const char* names, diff::Format format, const char* help) {
@@ -97,9 +119,31 @@ CLI::App* addComparison(CLI::App& app, const char* name, const char* description
   };
   command->add_flag("--ignore-registers", to.compare.ignoresRegisters,
                     "Ignore register renamings that cannot change a result");
+  command->add_flag("--ignore-unwind-tables", to.compare.ignoresUnwindTables,
+                    "Ignore the unwind directives of assembly");
+  command
+      ->add_option("--function", to.compare.functions,
+                   "Compare only the functions and variables that match")
+      ->type_name("PATTERN")
+      ->delimiter(',')
+      ->take_all();
+  command
+      ->add_option("--exclude", to.compare.excluded,
+                   "In directories, skip the files and directories that match")
+      ->type_name("PATTERN")
+      ->take_all();
+  command
+      ->add_option_function<std::string>(
+          "--budget", [&to](const std::string& text) { to.report.budget = budgetIn(text); },
+          "Fail only if a function grows by more than N instructions, or N%")
+      ->type_name("N");
   addFormat("--summary", diff::Format::Summary, "Print a line for each change");
   addFormat("-q,--brief", diff::Format::Brief, "Print a line for each file that differs");
   addFormat("--json", diff::Format::Json, "Print the changes as JSON");
+  command->add_flag("--html{-}", to.report.htmlPath,
+                    "Print a side-by-side web page; --html=FILE writes it there");
+  command->add_flag("--junit{-}", to.report.junitPath,
+                    "Print JUnit XML; --junit=FILE writes it there");
   command->add_option("-U,--unified", to.compare.context, "Show N lines around each change, not 3")
       ->type_name("N");
   const auto setColour = [&to](const std::string& when) {
@@ -114,14 +158,29 @@ CLI::App* addComparison(CLI::App& app, const char* name, const char* description
 
 void describeComparisons(CLI::App& app, Invocation& to) {
   CLI::App* diff =
-      addComparison(app, "diff", "Compare two listings, or two directories of them", to);
+      addComparison(app, "diff", "Compare two listings or objects, or two directories", to);
   diff->footer(kDiffHelp)->callback([&] { to.command = Command::Diff; });
-  CLI::App* golden =
-      addComparison(app, "golden", "Check a directory of C files against stored listings", to);
+  diff->add_option("--objdump", to.compare.objdump,
+                   "Disassemble with this, not the target's objdump")
+      ->type_name("PROGRAM");
+  CLI::App* golden = addComparison(app, "golden", "Check C files against stored listings", to);
   golden->footer(kGoldenHelp)->callback([&] { to.command = Command::Golden; });
-  golden->add_flag("--update", to.updates, "Rewrite the stored listings");
-  golden->add_option("--listings", to.listings, "Store them in DIR, not beside the sources")
+  golden->add_flag("--update", to.golden.updates, "Rewrite the stored listings");
+  golden->add_option("--listings", to.golden.listings, "Store them in DIR, not beside the sources")
       ->type_name("DIR");
+  golden->add_option("--target", to.golden.targets, "Keep listings for each of these targets")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->take_all();
+  golden->add_option("--levels", to.golden.levels, "Keep listings for each of these -O levels")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->take_all();
+  golden
+      ->add_option_function<std::string>(
+          "--cc", [&](const std::string& command) { to.golden.compiler = command; },
+          "Get the listings from this compiler, not from dagcc")
+      ->type_name("COMMAND");
 }
 
 void describeOptions(CLI::App& app, Invocation& to) {
@@ -222,17 +281,41 @@ size_t takeDiffWord(std::span<const std::string_view> words, const CLI::App& app
   return 1;
 }
 
+// With `golden --cc`, the flags are that compiler's, and dagcc need not know them. Returns how many
+// arguments it consumed: none, if the word is not such a flag.
+size_t takeOtherCompilersFlag(std::span<const std::string_view> words, const CLI::App& app,
+                              Invocation& invocation) {
+  const std::string word(words[0]);
+  const bool isOurs =
+      app.get_subcommand("golden")->get_option_no_throw(word.substr(0, word.find('='))) != nullptr;
+  if (!word.starts_with('-') || (isOurs && word != "-U") || word.starts_with("-j") ||
+      listsWord("-emit-ir -S -E -c -o -h --help --", word))
+    return 0;
+  const size_t count = words.size() > 1 && listsWord(kFlagsWithValues, word) ? 2 : 1;
+  invocation.golden.flags.insert(invocation.golden.flags.end(), words.begin(),
+                                 words.begin() + count);
+  return count;
+}
+
 // Returns the words that are left for CLI11.
 std::vector<std::string> takeFilesAndFlags(std::span<const std::string_view> words,
                                            const CLI::App& app, Invocation& invocation) {
   std::vector<std::string> left;
   bool mayBeCommand = true;
+  const bool hasOtherCompiler = std::ranges::any_of(
+      words, [](std::string_view word) { return word == "--cc" || word.starts_with("--cc="); });
   while (!words.empty()) {
     const std::string word(words[0]);
     size_t taken = 1;
     if (!left.empty() && left.front() == "diff") {
       words = words.subspan(takeDiffWord(words, app, invocation, left));
       continue;
+    }
+    if (hasOtherCompiler && !left.empty() && left.front() == "golden") {
+      if (const size_t count = takeOtherCompilersFlag(words, app, invocation); count != 0) {
+        words = words.subspan(count);
+        continue;
+      }
     }
     if (word == "--") {
       invocation.programArguments.assign(words.begin() + 1, words.end());

@@ -15,8 +15,8 @@ namespace {
 constexpr unsigned kMostFiles = 2000;
 constexpr size_t kMostBytes = size_t{1} << 24;  // In all of them.
 
-// GCC's rules: white space separates arguments, both kinds of quotes group, and a backslash
-// escapes.
+}  // namespace
+
 std::vector<std::string> splitArguments(std::string_view text, const std::string& path) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   if (text.find('\0') != std::string_view::npos) usageError("'{}' is not a text file", path);
@@ -41,8 +41,6 @@ std::vector<std::string> splitArguments(std::string_view text, const std::string
   if (quote != 0) usageError("a quote is not closed in '{}'", path);
   return words;
 }
-
-}  // namespace
 
 std::vector<std::string> expandResponseFiles(std::span<const std::string_view> words) {
   std::vector<std::string> expanded;

@@ -6,7 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <map>
+
+#include "support/file.h"
 
 namespace dagcc::driver {
 namespace {
@@ -18,26 +22,49 @@ sigset_t interruptsAndChildren() {
   return signals;
 }
 
-// In the child. Returns only if the program cannot be started.
-void execChild(const std::vector<char*>& words, const std::string& outputPath, pid_t parent) {
+// In the child. Returns whether it may go on.
+bool setUpChild(const std::string& outputPath, pid_t parent) {
   // A grader that kills dagcc must not leave a student's endless loop running.
-  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) return;
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) return false;
   if (!outputPath.empty()) {
     const int output = open(outputPath.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    if (output < 0 || dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0) return;
+    if (output < 0 || dup2(output, STDOUT_FILENO) < 0 || dup2(output, STDERR_FILENO) < 0)
+      return false;
   }
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  execvp(words[0], words.data());
+  return true;
+}
+
+// A signal that is ignored, as under `nohup`, still arrives while it is blocked.
+bool isInterrupt(int signal) {
+  struct sigaction action{};
+  return signal != SIGCHLD && sigaction(signal, nullptr, &action) == 0 &&
+         action.sa_handler != SIG_IGN;
+}
+
+int statusAsInShell(int status) {
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+// An exception must not unwind the copy of the parent's stack, whose destructors remove files.
+pid_t startTask(const Task& task, const std::string& outputPath) {
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child != 0) return child;
+  try {
+    _exit(setUpChild(outputPath, parent) ? task() : EXIT_FAILURE);
+  } catch (const std::exception& fault) {
+    writeAll(STDERR_FILENO, fmt::format("dagcc: error: {}\n", fault.what()));
+  } catch (...) {
+    writeAll(STDERR_FILENO, "dagcc: error: the compilation stopped\n");
+  }
+  _exit(EXIT_FAILURE);
 }
 
 // Returns 0 if the program cannot be started.
 pid_t spawn(const std::vector<std::string>& command, const std::string& outputPath) {
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
   // A successful exec closes this pipe with nothing written; a failed one writes a byte.
   int failures[2];
   if (pipe2(failures, O_CLOEXEC) != 0) return 0;
@@ -45,7 +72,7 @@ pid_t spawn(const std::vector<std::string>& command, const std::string& outputPa
   const pid_t parent = getpid();
   const pid_t child = fork();
   if (child == 0) {
-    execChild(words, outputPath, parent);
+    if (setUpChild(outputPath, parent)) replaceProcess(command);
     _exit(static_cast<int>(write(failures[1], &byte, 1)));
   }
   close(failures[1]);
@@ -94,7 +121,41 @@ int runProcess(const std::vector<std::string>& command, const std::string& outpu
     if (signal > 0 && signal != SIGCHLD) kill(child, signal);
   }
   if (fatalSignal) *fatalSignal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return statusAsInShell(status);
+}
+
+void replaceProcess(const std::vector<std::string>& command) {
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  execvp(words[0], words.data());
+}
+
+std::vector<int> runTasks(std::span<const Task> tasks, std::span<const std::string> outputPaths,
+                          unsigned atOnce) {
+  const DeferredInterrupts deferred;
+  std::signal(SIGCHLD, SIG_DFL);
+  const sigset_t awaited = interruptsAndChildren();
+  std::vector<int> statuses(tasks.size(), kCannotStart);
+  std::map<pid_t, size_t> running;
+  int interrupt = 0;
+  for (size_t next = 0; (next < tasks.size() && interrupt == 0) || !running.empty();) {
+    int status = 0;
+    if (next < tasks.size() && interrupt == 0 && running.size() < std::max(atOnce, 1U)) {
+      if (const pid_t child = startTask(tasks[next], outputPaths[next]); child > 0)
+        running[child] = next;
+      ++next;
+    } else if (const auto ended = running.extract(waitpid(-1, &status, WNOHANG))) {
+      statuses[ended.mapped()] = statusAsInShell(status);
+    } else if (const int signal = sigwaitinfo(&awaited, nullptr); isInterrupt(signal)) {
+      interrupt = signal;
+      for (const auto& [child, task] : running) kill(child, signal);
+    }
+  }
+  if (interrupt == 0) return statuses;
+  raise(interrupt);  // It ends dagcc once the temporary files are gone.
+  return {};
 }
 
 }  // namespace dagcc::driver

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <csignal>
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,5 +44,14 @@ constexpr int kCannotStart = -1;
 // that ended it, or 0.
 int runProcess(const std::vector<std::string>& command, const std::string& outputPath = "",
                int* fatalSignal = nullptr);
+// Returns only if the program cannot be started.
+void replaceProcess(const std::vector<std::string>& command);
+
+// It runs in a child process, and returns that process's exit status.
+using Task = std::function<int()>;
+// Returns the status of each task, or of none after a termination signal. All that a task prints
+// goes to its own file.
+std::vector<int> runTasks(std::span<const Task> tasks, std::span<const std::string> outputPaths,
+                          unsigned atOnce);
 
 }  // namespace dagcc::driver

@@ -5,11 +5,14 @@
 #include "tools/diff/compare.h"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "tools/diff/lcs.h"
-#include "tools/diff/renaming.h"
+#include "tools/diff/registers/outside_uses.h"
+#include "tools/diff/registers/renaming.h"
 
 namespace dagcc::diff {
 namespace {
@@ -18,10 +21,12 @@ namespace {
 class Partners {
  public:
   Partners(const Listing& before, const Listing& after)
-      : ofOld_(before.symbols.isUsed.size()), ofNew_(after.symbols.isUsed.size()) {}
+      : ofOld_(before.isMergeable.size()), ofNew_(after.isMergeable.size()) {}
 
-  // Pairs the two if neither has a partner. Returns whether they are now partners.
+  // Pairs the two if neither has a partner. Returns whether they are now partners. If only one side
+  // has a label, the lines' keys have compared the names.
   bool join(LabelId before, LabelId after) {
+    if (!before || !after) return true;
     if (!ofOld_[before] && !ofNew_[after]) {
       ofOld_[before] = after;
       ofNew_[after] = before;
@@ -79,40 +84,66 @@ uint64_t orderlessHash(const Part& part) {
   return total;
 }
 
+// It only explains a change, so it need not check labels.
+bool differOnlyInUnwinding(const Part& before, const Part& after) {
+  const auto keysOf = [](const Part& part, bool ofUnwinding) {
+    std::vector<Name> keys;
+    for (const Line& line : part.lines) {
+      if ((line.role == Role::Unwind) == ofUnwinding) keys.push_back(line.key);
+    }
+    return keys;
+  };
+  return keysOf(before, true) != keysOf(after, true) &&
+         keysOf(before, false) == keysOf(after, false);
+}
+
 class Comparer {
  public:
   Comparer(const Listing& before, const Listing& after, const CompareOptions& options)
       : before_(before),
         after_(after),
         options_(options),
-        isa_(before.dialect == after.dialect ? isaOf(after.dialect) : nullptr),
+        isa_(before.isa == after.isa ? after.isa : nullptr),
         partners_(before, after),
         identities_(before, after) {}
 
-  std::vector<Change> run() {
+  Comparison run() {
     std::vector<PartPair> pairs = pairByName();
     // All definitions first, since one part may name a label in another.
     for (PartPair& pair : pairs) {
       alignLines(pair);
       joinDefinitions(pair);
     }
-    std::vector<Change> changes;
     for (PartPair& pair : pairs) {
-      std::optional<Change> change = judge(pair);
-      if (!change) continue;
       const Part& part = pair.after == &absent_ ? *pair.before : *pair.after;
+      if (!isSelected(part)) continue;
+      result_.oldInstructions += pair.before->instructions;
+      result_.newInstructions += pair.after->instructions;
+      std::optional<Change> change = judge(pair);
+      if (!change) {
+        if (part.kind != PartKind::Settings) result_.unchanged.emplace_back(part.name);
+        continue;
+      }
       change->name = part.name;
-      change->part = part.kind;
+      change->part = pair.before->kind == PartKind::Function ? PartKind::Function : part.kind;
       change->oldInstructions = pair.before->instructions;
       change->newInstructions = pair.after->instructions;
       change->hunks =
           hunksOf(pair.before->lines, pair.after->lines, pair.matches, options_.context);
-      changes.push_back(std::move(*change));
+      result_.changes.push_back(std::move(*change));
     }
-    return changes;
+    return std::move(result_);
   }
 
  private:
+  // Any function may depend on the settings, or be in a file that could not be split.
+  bool isSelected(const Part& part) const {
+    return options_.functions.empty() || part.name == kSettings || part.name == kWholeFile ||
+           std::ranges::any_of(options_.functions, [&](const std::string& pattern) {
+             return namesPart(pattern, part.name);
+           });
+  }
+
   // In the order of the new listing, and then what was removed.
   std::vector<PartPair> pairByName() const {
     std::unordered_map<std::string_view, const Part*> unpaired;
@@ -131,28 +162,21 @@ class Comparer {
   }
 
   void alignLines(PartPair& pair) const {
-    const auto keysOf = [](const Part* part) {
-      std::vector<uint32_t> keys;
-      keys.reserve(part->lines.size());
-      for (const Line& line : part->lines) keys.push_back(line.key.index);
-      return keys;
-    };
-    const std::vector<uint32_t> before = keysOf(pair.before), after = keysOf(pair.after);
+    const std::vector<Line>&before = pair.before->lines, &after = pair.after->lines;
     pair.isLineForLine =
-        before == after ||
+        std::ranges::equal(before, after, {}, &Line::key, &Line::key) ||
         (isa_ != nullptr && differOnlyInRegisters(*pair.before, *pair.after, *isa_));
     for (uint32_t i = 0; pair.isLineForLine && i < before.size(); ++i)
       pair.matches.push_back({i, i});
-    if (!pair.isLineForLine && !before.empty() && !after.empty())
-      pair.matches = longestCommonSubsequence(before, after);
+    if (!pair.isLineForLine) pair.matches = alignByKeys(before, after);
   }
 
   // A shared constant is in several parts, and may correspond to a different new constant in each.
   void joinDefinitions(const PartPair& pair) {
     partners_.freeLabelsOf(*pair.before, *pair.after);
     for (const Match match : pair.matches) {
-      const LabelId label = pair.before->lines[match.before].defines;
-      if (label) partners_.join(label, pair.after->lines[match.after].defines);
+      partners_.join(pair.before->lines[match.before].defines,
+                     pair.after->lines[match.after].defines);
     }
   }
 
@@ -167,10 +191,9 @@ class Comparer {
   // A label that has no partner yet is a relocation's sequence number, or else its definition is
   // reported as a change.
   bool namePartners(const Line& before, const Line& after) {
-    return std::ranges::equal(before.tokens, after.tokens,
-                              [&](const Token& a, const Token& b) {
-                                return !a.label || partners_.join(a.label, b.label);
-                              }) ||
+    return std::ranges::equal(
+               before.tokens, after.tokens,
+               [&](const Token& a, const Token& b) { return partners_.join(a.label, b.label); }) ||
            before.tokens.empty() || after.tokens.empty();
   }
 
@@ -199,26 +222,30 @@ class Comparer {
   }
 
   static Change reorderedOrReal(const PartPair& pair) {
+    if (differOnlyInUnwinding(*pair.before, *pair.after))
+      return {.note = "the instructions are the same, but not the unwind table"};
     const bool isReordered = pair.before->lines.size() == pair.after->lines.size() &&
                              pair.after->kind == PartKind::Function &&
                              orderlessHash(*pair.before) == orderlessHash(*pair.after);
     return {.kind = isReordered ? ChangeKind::Reordered : ChangeKind::Real};
   }
 
-  std::optional<Change> judgeRegisters(const PartPair& pair) const {
-    const auto symbol = after_.symbols.byName.find(pair.after->name);
-    const bool callersKnowIt =
-        after_.isFromGcc && symbol != after_.symbols.byName.end() && symbol->second.isNamedInCode;
-    const Renaming renaming = judgeRenaming(*pair.before, *pair.after, *isa_, callersKnowIt);
-    if (renaming.verdict == Renaming::Harmless)
-      return options_.ignoresRegisters ? std::nullopt
-                                       : std::optional(Change{.kind = ChangeKind::Registers});
+  std::optional<Change> judgeRegisters(const PartPair& pair) {
+    if (!globals_) globals_ = globalRegisters(before_) | globalRegisters(after_);
+    const Renaming renaming = judgeRenaming(*pair.before, *pair.after, after_, *globals_);
+    if (renaming.verdict == Renaming::Harmless) {
+      if (!options_.ignoresRegisters) return Change{.kind = ChangeKind::Registers};
+      result_.hasIgnoredRenamings = true;
+      return std::nullopt;
+    }
     Change change = reorderedOrReal(pair);  // Two swapped `mov`s also look renamed.
-    if (change.kind == ChangeKind::Reordered || renaming.line == 0) return change;
+    if (change.kind == ChangeKind::Reordered || !change.note.empty() || renaming.line == 0)
+      return change;
     if (renaming.verdict != Renaming::Harmful) change.kind = ChangeKind::Registers;
     constexpr std::string_view kNotes[] = {
         "", "one may be an argument or result at line {}",
         "a caller may keep a value in the one at line {}",
+        "something outside the function may read the one at line {}",
         "only registers differ, but line {} may get another value"};
     change.note = fmt::format(fmt::runtime(kNotes[renaming.verdict]), renaming.line);
     return change;
@@ -228,37 +255,31 @@ class Comparer {
   const CompareOptions& options_;
   const Isa* const isa_;
   const Part absent_{};
+  Comparison result_;
+  std::optional<Units> globals_;  // Found only if a renaming needs them.
   Partners partners_;
   Partners identities_;  // Over all the parts that are otherwise unchanged.
 };
 
-unsigned instructionsIn(const Listing& listing) {
-  return std::ranges::count(listing.statements.all, Role::Instruction, &Statement::role);
-}
-
 }  // namespace
 
-Comparison compare(const SourceFile& before, const SourceFile& after, const CompareOptions& options,
-                   Diagnostics& diagnostics) {
-  Listing oldListing{detectDialect(before.text)}, newListing{detectDialect(after.text)};
-  if (oldListing.dialect == Dialect::Unknown) oldListing.dialect = newListing.dialect;
-  if (newListing.dialect == Dialect::Unknown) newListing.dialect = oldListing.dialect;
-  const auto read = [&](Listing& listing, const SourceFile& file) {
-    listing.isFromGcc = file.text.find("\"GCC: (") != std::string::npos;
-    listing.statements = scan(file, listing.dialect, diagnostics);
-    classify(listing.statements);
-    listing.symbols = findSymbols(listing.statements, listing.dialect);
-  };
-  read(oldListing, before);
-  read(newListing, after);
+bool Change::exceeds(Budget budget) const {
+  const int64_t growth = int64_t{newInstructions} - oldInstructions;
+  return budget.isPercent ? 100 * growth > int64_t{budget.amount} * oldInstructions
+                          : growth > budget.amount;
+}
 
-  Names keys;
-  const bool isContextDependent =
-      oldListing.symbols.isContextDependent || newListing.symbols.isContextDependent;
-  for (Listing* listing : {&oldListing, &newListing})
-    (isContextDependent ? keepWhole : splitIntoParts)(*listing, keys);
-  return {before.path, after.path, instructionsIn(oldListing), instructionsIn(newListing),
-          Comparer(oldListing, newListing, options).run()};
+Comparison compare(const Listing& before, const Listing& after, const CompareOptions& options) {
+  return Comparer(before, after, options).run();
+}
+
+bool namesPart(const std::string& pattern, std::string_view name) {
+  if (name.size() > 2 && name.starts_with('"')) name = name.substr(1, name.size() - 2);
+  const auto matches = [&](std::string_view text) {
+    return text == pattern || fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
+  };
+  const std::string_view stem = name.substr(0, name.find('.', 1));
+  return matches(name) || matches(stem) || (stem.starts_with('_') && matches(stem.substr(1)));
 }
 
 }  // namespace dagcc::diff

@@ -27,15 +27,32 @@ uint32_t numberAt(std::span<const Line> lines, size_t first, size_t count) {
   return first == 0 ? 0 : lines[first - 1].number;
 }
 
-void show(char sign, std::span<const Line> lines, size_t from, size_t to, Hunk& hunk) {
-  for (const Line& line : lines.subspan(from, to - from)) {
-    std::string& text = hunk.lines.emplace_back(1, sign);
-    if (line.role != Role::Label) text += '\t';
-    text += line.text;
-  }
+std::string textOf(char sign, const Line& line) {
+  return std::string(1, sign).append(line.isIndented() ? "\t" : "").append(line.text);
+}
+
+void show(char sign, const Line& line, Match numbers, Hunk& hunk) {
+  hunk.lines.push_back(textOf(sign, line));
+  hunk.numbers.push_back(numbers);
+}
+
+void showUnchanged(const Line& before, const Line& after, Hunk& hunk) {
+  if (before.text != after.text) hunk.oldSpellings[hunk.lines.size()] = textOf(' ', before);
+  show(' ', after, {before.number, after.number}, hunk);
 }
 
 }  // namespace
+
+std::vector<Match> alignByKeys(std::span<const Line> before, std::span<const Line> after) {
+  const auto keysOf = [](std::span<const Line> lines) {
+    std::vector<uint32_t> keys;
+    keys.reserve(lines.size());
+    for (const Line& line : lines) keys.push_back(line.key.index);
+    return keys;
+  };
+  if (before.empty() || after.empty()) return {};
+  return longestCommonSubsequence(keysOf(before), keysOf(after));
+}
 
 std::vector<Hunk> hunksOf(std::span<const Line> before, std::span<const Line> after,
                           std::span<const Match> matches, size_t context) {
@@ -46,18 +63,22 @@ std::vector<Hunk> hunksOf(std::span<const Line> before, std::span<const Line> af
     Hunk& hunk = hunks.emplace_back();
     const size_t lead = std::min<size_t>(context, edit->begin.after);
     const size_t oldFirst = edit->begin.before - lead, newFirst = edit->begin.after - lead;
-    size_t shown = newFirst;
+    Match shown{static_cast<uint32_t>(oldFirst), static_cast<uint32_t>(newFirst)};
+    const auto showContext = [&](size_t end) {
+      for (; shown.after < end; ++shown.before, ++shown.after)
+        showUnchanged(before[shown.before], after[shown.after], hunk);
+    };
     do {
-      show(' ', after, shown, edit->begin.after, hunk);
-      show('-', before, edit->begin.before, edit->end.before, hunk);
-      show('+', after, edit->begin.after, edit->end.after, hunk);
-      shown = edit->end.after;
+      showContext(edit->begin.after);
+      for (; shown.before < edit->end.before; ++shown.before)
+        show('-', before[shown.before], {before[shown.before].number, 0}, hunk);
+      for (; shown.after < edit->end.after; ++shown.after)
+        show('+', after[shown.after], {0, after[shown.after].number}, hunk);
       ++edit;
-    } while (edit != edits.end() && edit->begin.after - shown <= 2 * context);
-    const size_t tail = std::min(context, after.size() - shown);
-    show(' ', after, shown, shown + tail, hunk);
-    hunk.oldCount = edit[-1].end.before + tail - oldFirst;
-    hunk.newCount = shown + tail - newFirst;
+    } while (edit != edits.end() && edit->begin.after - shown.after <= 2 * context);
+    showContext(std::min(shown.after + context, after.size()));
+    hunk.oldCount = shown.before - oldFirst;
+    hunk.newCount = shown.after - newFirst;
     hunk.oldLine = numberAt(before, oldFirst, hunk.oldCount);
     hunk.newLine = numberAt(after, newFirst, hunk.newCount);
   }

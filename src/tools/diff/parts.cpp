@@ -1,15 +1,13 @@
-// Groups fragments into parts.
-#include <algorithm>
-#include <map>
+#include "tools/diff/parts.h"
 
-#include "tools/diff/fragments.h"
+#include <map>
 
 namespace dagcc::diff {
 namespace {
 
 // A constant is copied into each part that uses it only while the total work stays linear. After
 // that, a part has only the constant's label.
-constexpr size_t kSpareCopies = 10'000;  // Lines, beyond the length of the listing.
+constexpr size_t kSpareCopies = 10'000, kCopiesPerLine = 4;
 
 void appendPart(Part& to, const Part& more) {
   to.lines.insert(to.lines.end(), more.lines.begin(), more.lines.end());
@@ -22,10 +20,10 @@ class Gatherer {
  public:
   Gatherer(const Listing& listing, const std::vector<Fragment>& fragments)
       : fragments_(fragments),
-        fragmentOf_(listing.symbols.isUsed.size()),
-        lastUser_(fragments.size()),
-        copiesLeft_(kSpareCopies + listing.statements.all.size()) {
+        fragmentOf_(listing.isMergeable.size()),
+        lastUser_(fragments.size()) {
     for (size_t i = 0; i < fragments.size(); ++i) {
+      copiesLeft_ += kCopiesPerLine * fragments[i].part.lines.size();
       for (const Line& line : fragments[i].part.lines) {
         if (line.defines && fragments[i].owner == Fragment::Users) fragmentOf_[line.defines] = i;
       }
@@ -56,13 +54,12 @@ class Gatherer {
   const std::vector<Fragment>& fragments_;
   IdVector<LabelId, size_t> fragmentOf_;  // 0 if the label's fragment is not owned by its users.
   std::vector<const Part*> lastUser_;
-  size_t copiesLeft_;
+  size_t copiesLeft_ = kSpareCopies;
 };
 
 }  // namespace
 
-void splitIntoParts(Listing& listing, Names& keys) {
-  std::vector<Fragment> fragments = splitIntoFragments(listing, keys);
+void gatherParts(std::vector<Fragment> fragments, Listing& listing) {
   Gatherer gatherer(listing, fragments);
   std::vector<Part>& parts = listing.parts;
   parts.reserve(fragments.size());  // The gatherer keeps pointers.
@@ -74,23 +71,13 @@ void splitIntoParts(Listing& listing, Names& keys) {
   // The remaining fragments form one part for each section.
   std::map<std::string_view, Part*> rests;
   for (size_t i = 0; i < fragments.size(); ++i) {
-    if (fragments[i].owner == Fragment::Itself || gatherer.isTaken(i)) continue;
-    const std::string_view name = listing.statements.sections[fragments[i].section].name;
+    const std::string_view name = fragments[i].section;
+    if (fragments[i].owner == Fragment::Itself || gatherer.isTaken(i) || name.empty()) continue;
     Part*& rest = rests[name];
     if (rest == nullptr) rest = &parts.emplace_back(Part{name});
     gatherer.take(i, *rest);
   }
   for (const auto& [name, rest] : rests) gatherer.gather(*rest);
-}
-
-void keepWhole(Listing& listing, Names& keys) {
-  for (Token& token : listing.statements.tokens) token.label = {};
-  Part& whole = listing.parts.emplace_back(Part{"(whole file)", PartKind::Function});
-  whole.fallsThrough = true;
-  for (const Statement& statement : listing.statements.all) {
-    whole.lines.push_back(lineOf(statement, keys));
-    whole.instructions += statement.role == Role::Instruction ? 1 : 0;
-  }
 }
 
 }  // namespace dagcc::diff

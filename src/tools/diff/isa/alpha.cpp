@@ -39,7 +39,8 @@ Effect effectOf(Tokens tokens) {
     effect.isConditional = !is("br");
   } else if (is("sys_call call_pal") && (has("0x80") || has("0x81"))) {
     effect.flow = Flow::Trap;
-  } else if (is("sys_call call_pal callsys jsr_coroutine jcr divl* divq* rem*")) {
+  } else if (is("sys_call call_pal jsr_coroutine jcr divl* divq* rem*") ||
+             (effect.operands.empty() && !is("nop unop fnop mb wmb memb trapb excb"))) {
     effect.flow = Flow::Unknown;
   } else if (is("ld* fld* vld*")) {
     markDef(effect, 1);
@@ -60,11 +61,15 @@ Effect effectOf(Tokens tokens) {
 }  // namespace
 
 // $27 holds the address of the function called.
-const Isa kIsa{.registerNamed = registerNamed,
+const Isa kIsa{.commentMark = "#",
+               .writesLastOperand = true,
+               .registerNamed = registerNamed,
+               .unitOfDwarfNumber = unitOfSameNumber,
                .effectOf = effectOf,
                .arguments = unitRanges({{16, 21}, {27, 27}, {kFirstFloat + 16, kFirstFloat + 21}}),
                .results = unitRanges({{0, 0}, {kFirstFloat, kFirstFloat + 1}}),
                .calleeSaved = unitRanges({{9, 15}, {kFirstFloat + 2, kFirstFloat + 9}}),
+               .temporaries = unitRanges({{1, 8}, {22, 25}}),
                .reserved = unitRanges({{26, 26}, {28, 31}, {kFirstFloat + 31, kFirstFloat + 31}})};
 
 }  // namespace dagcc::diff::alpha

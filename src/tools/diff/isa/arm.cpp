@@ -21,6 +21,12 @@ constexpr std::string_view kBinary =
     "lsls lsr lsrs asr asrs ror mul muls mla mls smmul smmla umull smull sdiv udiv uxtab uxtah "
     "sxtab sxtah vadd vsub vmul vnmul vdiv vand vorr veor vbic vorn vshl vshr vext vmin vmax vceq "
     "vcgt vcge vpadd vaddl vaddw vsubl vmull vshll vshrn";
+// These too name every register that they use or define.
+constexpr std::string_view kOthers =
+    "v* cmp cmn tst teq ldr* str* ldm* stm* push pop movt bfi bfc it* nop pld pldw dmb dsb isb "
+    "clrex asl* rrx* rscs orns rors umla* umulls sml* smu* smm* usat* ssat* uadd* usub* sadd* "
+    "ssub* "
+    "uq* q* sel pkh* revsh addw subw";
 
 std::optional<Register> registerNamed(std::string_view spelling) {
   constexpr std::string_view kFromR9[] = {"sb", "sl", "fp", "ip", "sp", "lr", "pc"};
@@ -37,6 +43,14 @@ std::optional<Register> registerNamed(std::string_view spelling) {
   if (const auto n = numberAfter("a", name, 5); n > 0) return run(*n - 1);
   if (const auto n = numberAfter("v", name, 9); n > 0) return run(*n + 3);
   if (const uint8_t n = indexIn(kFromR9, name); n < std::size(kFromR9)) return run(9 + n);
+  return std::nullopt;
+}
+
+std::optional<uint8_t> unitOfDwarfNumber(unsigned number) {
+  constexpr unsigned kS0 = 64, kD0 = 256;
+  if (number < 16) return number;
+  if (number >= kS0 && number < kS0 + 32) return kFirstFloat + number - kS0;
+  if (number >= kD0 && number < kD0 + 32) return kFirstFloat + 2 * (number - kD0);
   return std::nullopt;
 }
 
@@ -112,11 +126,11 @@ Effect effectOf(Tokens tokens) {
     effect.flow = is("tbb tbh") || names(1, kPc) ? Flow::Table : Flow::Indirect;
   } else if (is("udf")) {
     effect.flow = Flow::Trap;
-  } else if (is("svc swi bkpt bal")) {
+  } else if (!is(kUnary) && !is(kBinary) && !is(kOthers)) {
     effect.flow = Flow::Unknown;
   }
   widenOperands(tokens, is("ldrd strd"), effect);
-  if (is("ldrexd strexd")) effect.flow = Flow::Unknown;
+  if (is("ldrexd* strexd*")) effect.flow = Flow::Unknown;
   findDefs(tokens, mnemonic, effect);
   return effect;
 }
@@ -124,11 +138,14 @@ Effect effectOf(Tokens tokens) {
 }  // namespace
 
 // A struct of four vectors is returned in q0 to q3.
-const Isa kIsa{.registerNamed = registerNamed,
+const Isa kIsa{.commentMark = "@",
+               .registerNamed = registerNamed,
+               .unitOfDwarfNumber = unitOfDwarfNumber,
                .effectOf = effectOf,
                .arguments = unitRanges({{0, 3}, {kFirstFloat, kFirstFloat + 15}}),
                .results = unitRanges({{0, 1}, {kFirstFloat, kFirstFloat + 15}}),
                .calleeSaved = unitRanges({{4, 11}, {kFirstFloat + 16, kFirstFloat + 31}}),
+               .temporaries = unitRanges({{12, 12}}),
                .returnAddress = unitRanges({{kLr, kLr}}),
                .reserved = unitRanges({{13, 13}, {kPc, kPc}})};
 

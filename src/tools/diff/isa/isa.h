@@ -1,13 +1,13 @@
 // What `dagcc diff` knows of each instruction set: the uses, definitions and control flow of
-// instructions, and the Linux calling convention. An unknown instruction counts as using all its
-// registers, which is conservative: it can only make a renaming look unsafe.
+// instructions, and the Linux calling convention. An unknown instruction counts as using every
+// register, which is conservative: it can only make a renaming look unsafe.
 #pragma once
 
 #include <bitset>
 #include <optional>
 
 #include "support/small_vector.h"
-#include "tools/diff/statements.h"
+#include "tools/diff/listing.h"
 
 namespace dagcc::diff {
 
@@ -44,19 +44,27 @@ struct Effect {
   bool mayBeSave = false;  // It stores registers on the stack.
   Units implicit;          // The registers that it may use or define implicitly.
 
+  bool isIndirect() const { return flow == Flow::Table || flow == Flow::Indirect; }
   bool fallsThrough() const {
     return isConditional || flow == Flow::Next || flow == Flow::Call || flow == Flow::Unknown;
   }
 };
 
 struct Isa {
+  std::string_view commentMark;
+  bool writesLastOperand = false;  // Otherwise the destination comes first.
   std::optional<Register> (*registerNamed)(std::string_view);
-  Effect (*effectOf)(std::span<const Token>);
+  std::optional<uint8_t> (*unitOfDwarfNumber)(unsigned);
+  Effect (*effectOf)(Tokens);
   Units arguments, results, calleeSaved;
+  Units temporaries;    // The caller-saved general registers that carry no argument.
   Units returnAddress;  // The link register, unless it is reserved or the address is on the stack.
   Units reserved;       // Never renamed: the stack pointer and similar registers.
 };
 
+namespace aarch64 {
+extern const Isa kIsa;
+}
 namespace arm {
 extern const Isa kIsa;
 }
@@ -68,11 +76,6 @@ extern const Isa kIsa;
 }
 namespace x86 {
 extern const Isa kIsa;
-}
-
-inline const Isa* isaOf(Dialect dialect) {
-  constexpr const Isa* kIsas[] = {nullptr, &arm::kIsa, &alpha::kIsa, &x86::kIsa, &riscv::kIsa};
-  return kIsas[static_cast<size_t>(dialect)];
 }
 
 }  // namespace dagcc::diff

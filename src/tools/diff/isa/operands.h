@@ -4,10 +4,9 @@
 #include <algorithm>
 
 #include "tools/diff/isa/isa.h"
+#include "tools/diff/words.h"
 
 namespace dagcc::diff {
-
-using Tokens = std::span<const Token>;
 
 inline size_t countOf(Tokens tokens, std::string_view text) {
   return std::ranges::count(tokens, text, &Token::text);
@@ -42,6 +41,11 @@ inline Units unitRanges(std::initializer_list<std::pair<unsigned, unsigned>> ran
     for (unsigned unit = first; unit <= last; ++unit) units.set(unit);
   }
   return units;
+}
+
+// For a processor whose DWARF numbers are those of its 32 general and 32 floating registers.
+inline std::optional<uint8_t> unitOfSameNumber(unsigned number) {
+  return number < 64 ? std::optional<uint8_t>(number) : std::nullopt;
 }
 
 // The number below `limit` that follows `prefix` in a name such as `r12`.

@@ -82,7 +82,9 @@ Effect effectOf(Tokens tokens) {
 }  // namespace
 
 // ra is never renamed, since `ret` and `call` use it without naming it.
-const Isa kIsa{.registerNamed = registerNamed,
+const Isa kIsa{.commentMark = "#",
+               .registerNamed = registerNamed,
+               .unitOfDwarfNumber = unitOfSameNumber,
                .effectOf = effectOf,
                .arguments = unitRanges({{10, 17}, {kFirstFloat + 10, kFirstFloat + 17}}),
                .results = unitRanges({{10, 11}, {kFirstFloat + 10, kFirstFloat + 11}}),
@@ -90,6 +92,7 @@ const Isa kIsa{.registerNamed = registerNamed,
                                           {18, 27},
                                           {kFirstFloat + 8, kFirstFloat + 9},
                                           {kFirstFloat + 18, kFirstFloat + 27}}),
+               .temporaries = unitRanges({{5, 7}, {28, 31}}),
                .reserved = unitRanges({{0, 4}})};
 
 }  // namespace dagcc::diff::riscv

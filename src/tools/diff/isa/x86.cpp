@@ -32,11 +32,17 @@ std::optional<Register> registerNamed(std::string_view spelling) {
   return std::nullopt;
 }
 
+std::optional<uint8_t> unitOfDwarfNumber(unsigned number) {
+  constexpr uint8_t kFirstEight[] = {kAx, kDx, kCx, kBx, kSi, kDi, kBp, kSp};
+  if (number < 16) return number < 8 ? kFirstEight[number] : number;
+  if (number >= 17 && number < 33) return kFirstVector + number - 17;
+  return std::nullopt;
+}
+
 // Many instructions have implicit operands. These are known to have none that can be renamed.
 constexpr std::string_view kPlain =
     "add adc sub sbb and or xor cmp test inc dec neg not shl shr sal sar rol ror push bt bswap "
-    "xchg "
-    "nop endbr64 set* cmov*";
+    "xchg nop endbr64 set* cmov*";
 constexpr std::string_view kDefining =
     "mov movabs lea pop movzb* movzw* movsbl movsbq movswl movswq movslq movap* movup* movdq* movd "
     "pshufd cvttsd2si cvttss2si";
@@ -88,11 +94,15 @@ Effect effectOf(Tokens tokens) {
 }  // namespace
 
 // %al counts the vector arguments of a variadic call.
-const Isa kIsa{.registerNamed = registerNamed,
+const Isa kIsa{.commentMark = "#",
+               .writesLastOperand = true,
+               .registerNamed = registerNamed,
+               .unitOfDwarfNumber = unitOfDwarfNumber,
                .effectOf = effectOf,
                .arguments = unitRanges({{kAx, kDx}, {kSi, 9}, {kFirstVector, kFirstVector + 7}}),
                .results = unitRanges({{kAx, kAx}, {kDx, kDx}, {kFirstVector, kFirstVector + 1}}),
                .calleeSaved = unitRanges({{kBx, kBx}, {kBp, kBp}, {12, 15}}),
+               .temporaries = unitRanges({{10, 11}}),
                .reserved = unitRanges({{kSp, kSp}})};
 
 }  // namespace dagcc::diff::x86

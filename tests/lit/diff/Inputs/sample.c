@@ -14,6 +14,20 @@ int first(int n) { return n > 3 ? printf("many %d\n", n) : n * n; }
 
 int weights[4] = {1, 2, 3, LAST};
 const char *marks[] = {"a#b", "c@d;e"};
+#ifndef __APPLE__
+__attribute__((section(".debug_level")))
+#endif
+int level = 4242;
+
+APART int count(void) {
+  static int calls;
+  return ++calls;
+}
+
+APART int count_twice(void) {
+  static int calls;
+  return calls += 2;
+}
 
 APART int pick(int key, int *p) {
   switch (key) {
@@ -42,7 +56,7 @@ APART unsigned mix(unsigned a, unsigned b) {
 }
 
 int main(void) {
-  int total = 0;
+  int total = level + count() + count_twice();
   for (int key = 0; key < 7; key++) total = total * 3 + pick(key, weights);
   printf("%d %lld %f %u\n", total, wide(total, -77777777, 5), mean(weights, 4), mix(total, 99));
   return 0;
