@@ -8,7 +8,9 @@
 // Sorting the blocks by their instructions, from the last backwards, puts those with a long common
 // tail next to each other. The longest tails are merged first, so shorter ones are found in them.
 #include <algorithm>
+#include <functional>
 #include <numeric>
+#include <unordered_map>
 
 #include "machine/debug/notes.h"
 #include "machine/emit/call_frames.h"
@@ -24,12 +26,40 @@ namespace {
 constexpr float kPriceOfJump = 50, kPriceOfJumpInLoop = 200;
 constexpr unsigned kMostRounds = 3;
 
-uint64_t hashOf(const Function& fn, const Instr& instr) {
-  uint64_t hash = instr.opcode;
-  for (const Operand& operand : fn.operands(instr))
-    hash = hashMix(hashMix(hash, operand.index), operand.value);
-  return hash;
-}
+// The hashes decide which blocks are tried together. A symbol's own number depends on the rest of
+// the module, so symbols are numbered again in the order in which the function names them.
+class InstrHasher {
+ public:
+  explicit InstrHasher(const Function& function) : fn_(function) {
+    for (const BlockId id : function.order) {
+      for (const Instr& instr : function.blocks[id].instrs) {
+        for (const Operand& operand : function.operands(instr)) {
+          if (isOfModule(operand)) numbers_.try_emplace(keyOf(operand), numbers_.size());
+        }
+      }
+    }
+  }
+
+  uint64_t operator()(const Instr& instr) const {
+    uint64_t hash = instr.opcode;
+    for (const Operand& operand : fn_.operands(instr)) {
+      const uint32_t index = isOfModule(operand) ? numbers_.at(keyOf(operand)) : operand.index;
+      hash = hashMix(hashMix(hash, index), operand.value);
+    }
+    return hash;
+  }
+
+ private:
+  static bool isOfModule(const Operand& operand) {
+    return operand.kind == Operand::Global || operand.kind == Operand::ExternalSymbol;
+  }
+  static uint64_t keyOf(const Operand& operand) {
+    return uint64_t{operand.kind} << 32 | operand.index;
+  }
+
+  const Function& fn_;
+  std::unordered_map<uint64_t, uint32_t> numbers_;
+};
 
 bool areSame(const Function& fn, const Instr& a, const Instr& b) {
   const auto isSameOperand = [](const Operand& x, const Operand& y) {
@@ -89,7 +119,7 @@ class TailMerger {
              (!fn_.favorsSize() && block.succs.size() == 1 &&
               fn_.blocks[block.succs[0]].instrs.back().opcode == fn_.machine.indirectJump);
     });
-    const auto hash = [&](const Instr& instr) { return hashOf(fn_, instr); };
+    const InstrHasher hash(fn_);
     IdVector<BlockId, uint64_t> lastHash(fn_.blocks.size());
     for (const BlockId id : blocks) lastHash[id] = hash(fn_.blocks[id].instrs.back());
     std::ranges::stable_sort(blocks, [&](BlockId a, BlockId b) {
@@ -97,7 +127,8 @@ class TailMerger {
       const std::vector<Instr>& left = fn_.blocks[a].instrs;
       const std::vector<Instr>& right = fn_.blocks[b].instrs;
       return std::ranges::lexicographical_compare(left.rbegin(), left.rend(), right.rbegin(),
-                                                  right.rend(), {}, hash, hash);
+                                                  right.rend(), {}, std::cref(hash),
+                                                  std::cref(hash));
     });
     return blocks;
   }
