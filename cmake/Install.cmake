@@ -1,4 +1,4 @@
-# What `cmake --install` and `cpack` deliver. The C headers need no rule: they are in the program.
+# What `cmake --install` delivers. The C headers need no rule: they are in the program.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -8,9 +8,11 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS dagcc EXPORT dagccProgram)
 # Under these names it compiles for that target, as `configure --host=TRIPLE` expects.
 foreach(triple arm-linux-gnueabihf sw_64-linux-gnu riscv64-linux-gnu)
-  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/names)
-  file(CREATE_LINK dagcc ${PROJECT_BINARY_DIR}/names/${triple}-dagcc SYMBOLIC)
-  install(FILES ${PROJECT_BINARY_DIR}/names/${triple}-dagcc TYPE BIN)
+  set(alias ${PROJECT_BINARY_DIR}/names/${triple}-dagcc)
+  file(CONFIGURE OUTPUT ${alias}.1 CONTENT ".so man1/dagcc.1\n")
+  file(CREATE_LINK dagcc ${alias} SYMBOLIC)
+  install(FILES ${alias} TYPE BIN)
+  install(FILES ${alias}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endforeach()
 install(EXPORT dagccProgram NAMESPACE dagcc:: DESTINATION ${config_folder})
 write_basic_package_version_file(dagccConfigVersion.cmake
@@ -41,19 +43,5 @@ install(DIRECTORY src/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/dagcc ${on_reques
         FILES_MATCHING PATTERN *.h)
 
 if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR DEB)
-  set(CPACK_VERBATIM_VARIABLES ON)
-  set(CPACK_STRIP_FILES ON)
-  set(CPACK_PACKAGE_CONTACT "The dagcc maintainers")
-  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-      "It has its own SSA IR and SelectionDAG, a Sunway simulator, and a diff for assembly.")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc-arm-linux-gnueabihf, libc6-dev-armhf-cross, qemu-user")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-      "graphviz, gdb-multiarch, gcc-riscv64-linux-gnu, libc6-dev-riscv64-cross")
-  get_target_property(link_options dagcc LINK_OPTIONS)
-  if(NOT "-static" IN_LIST link_options)
-    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  endif()
-  include(CPack)
+  include(cmake/DebianPackage.cmake)
 endif()

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from harness.steps import check_all, expect, step
-from harness.toolchains import DAGCC, ROOT
+from harness.toolchains import DAGCC, PEERS, ROOT
 
 BUILD = Path(sys.argv[1]).resolve()
 HELLO = ROOT / "tests" / "package" / "c" / "hello.c"
@@ -33,16 +33,31 @@ def failed_tests(build: Path) -> list[str]:
     return re.findall(r"\d+ - (\w+) \(", printed)
 
 
+def packages_for(target: str) -> set[str]:
+    """Those that own the programs and the C library with which `dagcc run` links and runs."""
+    peer = PEERS[target]
+    libc = step("gcc", [*peer.gcc, "-print-file-name=libc.a"]).decode().strip()
+    files = [os.path.normpath(libc), f"/usr/bin/{peer.gcc[0]}", f"/usr/bin/{peer.qemu}"]
+    return set(re.findall(r"^[^:\n]+", step("dpkg", ["dpkg", "--search", *files]).decode(), re.M))
+
+
 def debian_package(scratch: Path) -> None:
     step("cpack", ["cpack", "--config", BUILD / "CPackConfig.cmake", "-B", scratch])
     [package] = scratch.glob("dagcc_*.deb")
+    report = step("lintian", ["lintian", "--fail-on=none", package], seconds=120).decode()
+    # dagcc has no licence yet.
+    expect("lintian", re.findall(r"^[EW]: .*", report, re.M), ["E: dagcc: no-copyright-file"])
+    recommended = step("fields", ["dpkg-deb", "--field", package, "Recommends"]).decode()
+    needed = packages_for("armv7") | packages_for("riscv64")
+    expect("recommended packages", set(recommended.strip().split(", ")), needed)
+
     step("unpack", ["dpkg-deb", "--extract", package, scratch / "root"])
     usr = scratch / "root" / "usr"
-    for wanted in ("man/man1/dagcc.1", "bash-completion/completions/dagcc", "doc/dagcc/README.md"):
-        expect(wanted, (usr / "share" / wanted).is_file(), True)
+    for file in ("man/man1/dagcc.1.gz", "bash-completion/completions/dagcc", "doc/dagcc/README.md"):
+        expect(file, (usr / "share" / file).is_file(), True)
     expect("headers of the compiler", list(usr.rglob("*.h")), [])
     shutil.copy(HELLO, scratch)
-    for target in ("armv7", "sunway", "riscv64"):
+    for target in PEERS:
         run = [f"--target={target}", '-DGREETING="hi"', "hello.c"]
         expect(target, step("run", [usr / "bin" / "dagcc", "run", *run], scratch), b"hi\n")
 
