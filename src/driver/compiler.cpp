@@ -47,6 +47,19 @@ std::string reportStructLayout(ir::Module& module, ir::Options options, Diagnost
   return report;
 }
 
+// The target that the file names, or else the first whose pointers are as wide as the file's.
+const TargetEntry* targetOfIr(const SourceFile& file) {
+  const ir::DeclaredTarget declared = ir::declaredTarget(file);
+  const TargetEntry* asWide = nullptr;
+  for (const TargetEntry& entry : targets()) {
+    const ir::TargetInfo info = entry.info({});
+    if (info.wordBytes != declared.pointerBytes) continue;
+    if (info.triple == declared.triple) return &entry;
+    if (!asWide) asWide = &entry;
+  }
+  return asWide;
+}
+
 }  // namespace
 
 Compiler::Compiler(const Invocation& invocation)
@@ -303,12 +316,8 @@ const ir::Module& Compiler::buildProgram() {
 
 std::string Compiler::transform(const Input& input) {
   const SourceFile& file = read(input);
-  // Unless told, take the target whose pointers are as wide as the file's.
-  const std::optional<unsigned> pointerBytes = ir::declaredPointerBytes(file);
-  const auto fitting = std::ranges::find_if(targets(), [&](const TargetEntry& entry) {
-    return entry.info({}).wordBytes == pointerBytes;
-  });
-  startUnit(invocation.target.empty() && fitting != targets().end() ? *fitting : target);
+  const TargetEntry* fitting = invocation.target.empty() ? targetOfIr(file) : nullptr;
+  startUnit(fitting ? *fitting : target);
 
   ir::Module& module = unit_->module;
   ir::readModule(file, module, diagnostics);

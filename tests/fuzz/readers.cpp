@@ -45,8 +45,9 @@ void readC(Reading& it) {
 // `dagcc diff` has a reader of IR too.
 void readIr(Reading& it) {
   diff::compareIr(it.file, it.file, {}, it.diagnostics);
-  const ir::TargetInfo target =
-      ir::declaredPointerBytes(it.file) == 8 ? sunway::targetInfo({}) : armv7::targetInfo({});
+  const ir::TargetInfo target = ir::declaredTarget(it.file).pointerBytes == 8
+                                    ? sunway::targetInfo({})
+                                    : armv7::targetInfo({});
   ir::Module module(target, it.names);
   ir::readModule(it.file, module, it.diagnostics);
   ir::verifyModule(module);

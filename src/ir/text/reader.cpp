@@ -415,12 +415,16 @@ void readModule(const SourceFile& file, Module& module, Diagnostics& diagnostics
   text::ModuleReader(parser).read();
 }
 
-std::optional<unsigned> declaredPointerBytes(const SourceFile& file) {
+DeclaredTarget declaredTarget(const SourceFile& file) {
   const std::vector<text::Token> tokens = text::tokenize(file);
-  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
-    if (tokens[i].spelling == "datalayout") return text::pointerBytesIn(tokens[i + 2].content());
+  DeclaredTarget declared;
+  for (size_t i = 0; i + 3 < tokens.size(); ++i) {
+    if (tokens[i].spelling != "target") continue;
+    const text::Token &key = tokens[i + 1], &value = tokens[i + 3];
+    if (key.spelling == "triple") declared.triple = value.content();
+    if (key.spelling == "datalayout") declared.pointerBytes = text::pointerBytesIn(value.content());
   }
-  return std::nullopt;
+  return declared;
 }
 
 }  // namespace dagcc::ir

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "ir/module.h"
 #include "support/diagnostics.h"
@@ -14,9 +15,13 @@ namespace dagcc::ir {
 // ill-typed or outside the subset gets one located error, and InputRejected is thrown.
 void readModule(const SourceFile& file, Module& module, Diagnostics& diagnostics);
 
-// The size of a pointer under the file's `target datalayout`, if it has one. `readModule` refuses
-// a file that disagrees with the module's target, so this serves to choose a target for a file.
-std::optional<unsigned> declaredPointerBytes(const SourceFile& file);
+// What a file's `target` lines say, if it has them. `readModule` refuses a file whose pointers are
+// not those of the module's target, so this serves to choose a target for a file.
+struct DeclaredTarget {
+  std::string triple;
+  std::optional<unsigned> pointerBytes;
+};
+DeclaredTarget declaredTarget(const SourceFile& file);
 
 // The attributes that the reader takes. It refuses all others.
 Treatments attributeTreatments();

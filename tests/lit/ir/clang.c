@@ -1,4 +1,4 @@
-// Clang's output, for ARM and for x86-64, with and without optimization and debug information.
+// Clang's output, for ARM, x86-64 and RISC-V, with and without optimization and debug information.
 // RUN: clang-19 --target=armv7-linux-gnueabihf -O0 -g -S -emit-llvm %s -o %t.ll
 // RUN: %dagcc run --verify %t.ll | %check %s
 // RUN: clang-19 --target=armv7-linux-gnueabihf -O2 -S -emit-llvm %s -o %t.ll
@@ -7,6 +7,8 @@
 // RUN: %dagcc run --target=sunway --verify -O2 %t.ll | %check %s
 // RUN: clang-19 --target=x86_64-linux-gnu -O2 -g -S -emit-llvm %s -o %t.ll
 // RUN: %dagcc run --target=sunway --verify %t.ll | %check %s
+// RUN: clang-19 --target=riscv64-linux-gnu -O2 -S -emit-llvm %s -o %t.ll
+// RUN: %dagcc run --target=riscv64 --verify -O2 %t.ll | %check %s
 int printf(const char *, ...);
 
 struct __attribute__((packed)) fields { unsigned low : 7; int high : 17; };
