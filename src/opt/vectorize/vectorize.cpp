@@ -156,7 +156,9 @@ std::optional<Refusal> vectorizeLoop(Unit& unit, const Dominators& dominators, c
   const Function& function = unit.function;
   const TargetInfo& target = unit.module.target;
   if (!loops[id].isInnermost) return Refusal{"it holds another loop"};
-  if (target.vectorShapes.empty() || !target.loopModel) return Refusal{"vectors are switched off"};
+  if (!target.options.simd) return Refusal{"vectors are switched off"};
+  if (target.vectorShapes.empty() || !target.loopModel)
+    return Refusal{"the target has no vector registers"};
   if (unit.favorsSize()) return Refusal{"its function is optimized for size"};
   const auto loop = asSimpleLoop(function, loops, id);
   if (!loop) return Refusal{"it has several latches"};
