@@ -129,6 +129,8 @@ enum class Payload : uint8_t {
   CallSite,
 };
 
+constexpr bool isShift(Op op) { return op == Op::Shl || op == Op::LShr || op == Op::AShr; }
+
 struct OpInfo {
   Op op;
   std::string_view name;

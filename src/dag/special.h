@@ -55,6 +55,10 @@ struct AsmPlace {
   int64_t number = 0;
 };
 
+// An `asmOperandText` for an assembler that writes a number bare and an address as `0(reg)`. It
+// knows the modifiers that GCC has on every target: `a`, `c` and `n`.
+std::string genericAsmOperandText(char modifier, const AsmPlace& place);
+
 struct SpecialInstrs {
   std::optional<AsmRegisters> (*asmRegisters)(char letter, VT type) = nullptr;
   // How `%0`, or `%H0` with its modifier, is written in the notation of InstrDesc. Empty if the

@@ -4,22 +4,18 @@
 
 #include "driver/options/settle.h"
 #include "frontend/preprocess/spelling.h"
+#include "machine/emit/asm_printer.h"
 #include "support/file.h"
 #include "support/text.h"
 
 namespace dagcc::driver {
 namespace {
 
-bool isSymbolCharacter(char c) {
-  return std::isalnum(static_cast<uint8_t>(c)) != 0 || c == '_' || c == '$' || c == '.' ||
-         static_cast<uint8_t>(c) >= 0x80;
-}
-
 // Adds whatever in a flag or a linker script could be the name of a symbol.
 void addNamesIn(std::string_view text, SymbolNames& names) {
   for (const auto* at = text.begin(); at != text.end();) {
-    const auto* start = std::find_if(at, text.end(), isSymbolCharacter);
-    at = std::find_if_not(start, text.end(), isSymbolCharacter);
+    const auto* start = std::find_if(at, text.end(), machine::isPlainInSymbol);
+    at = std::find_if_not(start, text.end(), machine::isPlainInSymbol);
     names.emplace(start, at);
   }
 }

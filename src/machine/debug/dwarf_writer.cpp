@@ -27,7 +27,7 @@ std::string DwarfWriter::label(std::string_view kind, size_t number) const {
 }
 
 std::string DwarfWriter::positionLabel(uint32_t position) const {
-  return printer_.capture([&] { printer_.printLabel(position, "d"); });
+  return printer_.labelText(position, "d");
 }
 
 std::string DwarfWriter::address(std::string_view expression) const {
@@ -38,7 +38,7 @@ std::pair<size_t, std::string> DwarfWriter::encode(const Expression& expression)
   if (!expression.symbol) return {expression.bytes.size(), bytesDirective(expression.bytes)};
   const unsigned word = module_.target.wordBytes;
   const bool isThreadLocal = module_[expression.symbol].isThreadLocal();
-  const std::string symbol = printer_.capture([&] { printer_.printSymbol(expression.symbol); });
+  const std::string symbol = printer_.symbolText(expression.symbol);
   const std::string operand =
       isThreadLocal ? fmt::format(fmt::runtime(machine_.syntax.threadLocalOffset), symbol)
                     : address(symbol);

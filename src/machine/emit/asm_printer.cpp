@@ -131,14 +131,15 @@ void AsmPrinter::printPlaceholder(std::string_view placeholder) {
   }
   if (placeholder == ":brace") return out.push_back('{');
   if (placeholder == ":unique") return append(out, "{}{:09}", asmCount_, functionKey);
-  if (placeholder[0] == ':') return machine_.syntax.printModified(*this, placeholder.substr(1), {});
+  const AsmSyntax& syntax = machine_.syntax;
+  if (placeholder[0] == ':') return syntax.modifier(placeholder.substr(1)).print(*this, {});
   size_t position = 0;
   const auto number =
       std::from_chars(placeholder.data(), placeholder.data() + placeholder.size(), position);
   const std::string_view modifier = placeholder.substr(number.ptr - placeholder.data());
   const std::span<const Operand> operands = function_->operands(*instr_).subspan(position);
   if (!modifier.empty() && !operands[0].reg().isVirtual())
-    return machine_.syntax.printModified(*this, modifier.substr(1), operands);
+    return syntax.modifier(modifier.substr(1)).print(*this, operands);
   printOperand(operands[0]);
   out += modifier;
   if (!function_->desc(*instr_).operand(position).isVariadic) return;
@@ -245,7 +246,7 @@ void AsmPrinter::printFunctionData() {
   }
   for (uint32_t i = 0; hasTables && i < function_->tables.size(); ++i) {
     out += "\t.align 2\n";
-    const std::string table = capture([&] { printLabel(i, "t"); });
+    const std::string table = labelText(i, "t");
     append(out, "{}:\n", table);
     for (const BlockId entry : function_->tables[i]) {
       const std::string block = capture([&] { printOperand(entry); });
@@ -287,7 +288,7 @@ void AsmPrinter::printBlocks() {
 void AsmPrinter::printFunction(const Function& function) {
   function_ = &function;
   showsFacts_ = false;
-  pairCount = asmCount_ = 0;
+  pairCount = callSiteCount = asmCount_ = 0;
   lastPosition_ = {};
   chooseFunctionKey();
   numberBlocks();

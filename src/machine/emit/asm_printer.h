@@ -47,14 +47,12 @@ class AsmPrinter {
   void printSymbol(ir::GlobalId id, int64_t offset = 0);
   void printOperand(const Operand& operand);
   void printLabel(uint32_t number, std::string_view kind);
-  // What `print` would add to the listing.
-  template <class Print>
-  std::string capture(Print print) {
-    const size_t start = out.size();
-    print();
-    std::string text = out.substr(start);
-    out.resize(start);
-    return text;
+  // What printSymbol and printLabel would print.
+  std::string symbolText(ir::GlobalId id) {
+    return capture([&] { printSymbol(id); });
+  }
+  std::string labelText(uint32_t number, std::string_view kind) {
+    return capture([&] { printLabel(number, kind); });
   }
   // As in `.loc`.
   size_t fileNumber(std::string_view path);
@@ -66,8 +64,19 @@ class AsmPrinter {
   // a number that is this function's alone, derived from its name.
   unsigned pairCount = 0;
   uint32_t functionKey = 0;
+  unsigned callSiteCount = 0;  // The calls with a landing pad that this function has printed.
 
  private:
+  // What `print` would add to the listing.
+  template <class Print>
+  std::string capture(Print print) {
+    const size_t start = out.size();
+    print();
+    std::string text = out.substr(start);
+    out.resize(start);
+    return text;
+  }
+
   void printName(std::string_view prefix, std::string_view name);
   void printLinkage(ir::GlobalId id);
   void printVisibility(ir::GlobalId id);
@@ -115,6 +124,8 @@ class AsmPrinter {
   uint64_t pendingZeros_ = 0;
 };
 
+// Whether a symbol's name may have this character without being quoted.
+bool isPlainInSymbol(char c);
 // `text` between double quotes, escaped for the assembler.
 void appendQuoted(std::string& out, std::string_view text);
 

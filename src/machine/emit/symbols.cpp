@@ -8,11 +8,6 @@
 namespace dagcc::machine {
 namespace {
 
-bool isPlainInSymbol(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '.' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
-}
-
 std::map<ir::GlobalId, std::vector<ir::GlobalId>> labelsByFunction(const ir::Module& module) {
   std::map<ir::GlobalId, std::vector<ir::GlobalId>> labels;
   for (const ir::GlobalId id : module.globals()) {
@@ -22,6 +17,11 @@ std::map<ir::GlobalId, std::vector<ir::GlobalId>> labelsByFunction(const ir::Mod
 }
 
 }  // namespace
+
+bool isPlainInSymbol(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         c == '.' || c == '$' || static_cast<unsigned char>(c) >= 0x80;
+}
 
 void AsmPrinter::printName(std::string_view prefix, std::string_view name) {
   // In an operand, a leading `$` marks an immediate or a register.

@@ -96,7 +96,7 @@ struct ConstantPoolEntry {
   std::string bytes;  // Aligned to their number. None, if the target has put them in the code.
 };
 
-// How far a function has come. Each pass moves it on at most, and the verifier checks what holds.
+// How far a function has come. It never goes back, and the verifier checks what each form promises.
 enum class Form : uint8_t {
   Ssa,
   Virtual,    // No phis are left, and tied operands are one register.

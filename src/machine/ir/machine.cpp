@@ -1,5 +1,9 @@
 #include "machine/ir/machine.h"
 
+#include <algorithm>
+
+#include "support/fault.h"
+
 namespace dagcc::machine {
 
 std::string_view describe(OperandSpec::Kind kind) {
@@ -12,6 +16,12 @@ std::string_view describe(OperandSpec::Kind kind) {
                                          "a symbol",     "a block"};
   static_assert(std::size(kNames) == OperandSpec::Block + 1);
   return kNames[kind];
+}
+
+const OperandModifier& AsmSyntax::modifier(std::string_view name) const {
+  const auto found = std::ranges::find(modifiers, name, &OperandModifier::name);
+  if (found == modifiers.end()) fault("no operand modifier '{}'", name);
+  return *found;
 }
 
 void Machine::addTupleClass(std::string_view name, ClassId elements, unsigned size) {

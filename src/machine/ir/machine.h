@@ -15,6 +15,13 @@ class AsmPrinter;
 struct Function;
 struct Operand;
 
+// A way to print an operand, which an instruction's text asks for by name, as in `{2:lo}`.
+struct OperandModifier {
+  std::string_view name;
+  // Gets the operand that the placeholder names, if it names one, and those after it.
+  void (*print)(AsmPrinter&, std::span<const Operand>);
+};
+
 struct AsmSyntax {
   std::string fileHeader;
   std::string_view privatePrefix;  // Of labels that stay out of the symbol table.
@@ -36,8 +43,9 @@ struct AsmSyntax {
   std::span<const std::string_view> conditions, shifts;  // Their names, by number.
   void (*beginFunction)(AsmPrinter&) = nullptr;          // Prints up to and including `name:`.
   void (*endFunction)(AsmPrinter&) = nullptr;
-  // Gets the operand that the placeholder names, if it names one, and those after it.
-  void (*printModified)(AsmPrinter&, std::string_view modifier, std::span<const Operand>) = nullptr;
+  std::span<const OperandModifier> modifiers;
+
+  const OperandModifier& modifier(std::string_view name) const;
 };
 
 struct Machine {

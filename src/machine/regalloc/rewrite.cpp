@@ -107,7 +107,7 @@ class Rewriter {
       if (fn_.debug) noteCopy(emit, instr, emit.out.size() != count);
       return;
     }
-    // A constant that is not wanted in a register here is rematerialized where it is.
+    // A constant that has no register here is rematerialized at its uses instead.
     if (fn_.desc(instr).has(kRematerializable) && locationOf(first).spill) return;
     for (uint32_t i = first; i < first + instr.operandCount; ++i) {
       Operand& operand = fn_.operandPool[i];

@@ -1,8 +1,10 @@
-// Prologues and epilogues.
+// Prologues and epilogues. `push` saves the core registers, `vpush` the floating-point ones, and sp
+// then moves down past the locals.
 #include "machine/frame/frame.h"
 
 #include <fmt/format.h>
 
+#include "machine/frame/probes.h"
 #include "support/text.h"
 #include "targets/armv7/armv7.h"
 #include "targets/armv7/large_offsets.h"
@@ -77,17 +79,12 @@ Layout layOut(machine::Function& function) {
 
 // The stack is touched at both ends of the new space, and once in each page between.
 void allocateWithProbes(const Emitter& emit, FrameDescriber& frame, int64_t bytes) {
-  const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
-  const bool hasFramePointer = emit.function.frame.hasFramePointer;
+  const machine::ProbeLoop loop{
+      .limit = kIp,
+      .setLimit = [&](int64_t offset) { addConstant(emit, kIp, kSp, offset); },
+      .touchEachPage = [&] { emit(PROBE, {kIp}); }};
   emit(LDR, {kIp, kSp, int64_t{0}});
-  if (bytes != rest) {
-    // While the stack pointer moves, the frame is found from where it will stop.
-    const int64_t depth = frame.depth() + bytes - rest;
-    addConstant(emit, kIp, kSp, rest - bytes);
-    if (!hasFramePointer) frame.setBase(kIp, depth);
-    emit(PROBE, {kIp});
-    if (!hasFramePointer) frame.setBase(kSp, depth);
-  }
+  const int64_t rest = machine::probeWholePages(emit, frame, bytes, loop);
   addConstant(emit, kSp, kSp, -rest, &frame);
   emit(STR, {kIp, kSp, int64_t{0}});
 }

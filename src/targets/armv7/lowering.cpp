@@ -27,11 +27,6 @@ Condition conditionFor(Predicate predicate) {
 
 bool fitsCompare(int64_t value) { return isRotatedByte(value) || isRotatedByte(-value); }
 
-bool isShift(const Dag& dag, Value value) {
-  const Op op = dag.op(value);
-  return op == Op::Shl || op == Op::LShr || op == Op::AShr;
-}
-
 FlagTest compareIntegers(Dag& dag, Predicate predicate, Value left, Value right) {
   const std::optional<int64_t> constant = dag.constantValue(right);
   if (constant == 0 && isEquality(predicate) && dag.op(left) == Op::And && dag.hasOneUse(left))
@@ -54,7 +49,7 @@ FlagTest compareIntegers(Dag& dag, Predicate predicate, Value left, Value right)
     }
   }
   // Only the second operand passes through the shifter.
-  if (!constant && isShift(dag, left) && !isShift(dag, right))
+  if (!constant && isShift(dag.op(left)) && !isShift(dag.op(right)))
     return {dag.make(kCompare, kFlags, {right, left}), conditionFor(swapped(predicate))};
   return {dag.make(kCompare, kFlags, {left, right}), conditionFor(predicate)};
 }

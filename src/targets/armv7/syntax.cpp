@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "ir/fold.h"
-#include "support/fault.h"
+#include "machine/emit/call_site_table.h"
 #include "support/text.h"
 #include "targets/armv7/armv7.h"
 
@@ -141,39 +141,18 @@ constexpr std::string_view kUpdates[] = {"add", "sub", "and", "orr", "eor"};  //
 
 // Labels a call that has a landing pad.
 void printCallSite(AsmPrinter& printer, Operands /*operands*/) {
-  printer.printLabel(printer.pairCount++, "p");
+  printer.printLabel(printer.callSiteCount++, "p");
   printer.out += ": ";
 }
 
-// The language-specific data area, in which the personality routine of C looks up each call.
-void printCallSiteTable(AsmPrinter& printer) {
-  constexpr unsigned kBytesPerEntry = 13;
-  append(
-      printer.out,
-      "\t.personality __gcc_personality_v0\n\t.handlerdata\n\t.byte 255, 255, 3\n\t.uleb128 {}\n",
-      printer.pairCount * kBytesPerEntry);
-  for (unsigned site = 0; site < printer.pairCount; ++site) {
-    const auto offset = [&] {
-      printer.printLabel(site, "p");
-      printer.out += '-';
-      printer.printSymbol(printer.function().global);
-    };
-    // Where the call starts, its length, where its pad starts, and no action but to go there.
-    printer.out += "\t.4byte ";
-    offset();
-    printer.out += ", 4, 12+";
-    offset();
-    printer.out += "\n\t.byte 0\n";
-  }
+// The call is one instruction, and its landing pad is the last of the four in BLpad's row.
+machine::CallSite describeCallSite(AsmPrinter& printer, unsigned number) {
+  const std::string call = printer.labelText(number, "p");
+  return {.start = call, .length = "4", .landingPad = "12+" + call};
 }
 
-struct Modifier {
-  std::string_view name;
-  void (*print)(AsmPrinter&, Operands);
-};
-
 // The commonest first.
-constexpr Modifier kModifiers[] = {
+constexpr machine::OperandModifier kModifiers[] = {
     {"offset", [](AsmPrinter& p, Operands o) { printOffset(p, o[0].value); }},
     {"bits", [](AsmPrinter& p, Operands o) { p.printOperand(o[0].value & 0xffffffff); }},
     {"lo", [](AsmPrinter& p, Operands o) { printAddressHalf(p, o[0], false); }},
@@ -215,32 +194,22 @@ constexpr Modifier kModifiers[] = {
     {"branches", [](AsmPrinter& p, Operands o) { printTable(p, o, "\n\tb "); }},
 };
 
-void printModified(AsmPrinter& printer, std::string_view name, Operands operands) {
-  const Modifier* modifier = std::ranges::find(kModifiers, name, &Modifier::name);
-  if (modifier == std::end(kModifiers)) fault("no operand modifier '{}'", name);
-  modifier->print(printer, operands);
-}
-
 // The type tells the linker that this is ARM code, so that calls from Thumb code switch state.
 void beginFunction(AsmPrinter& printer) {
-  printer.out += "\t.type ";
-  printer.printSymbol(printer.function().global);
-  printer.out += ", %function\n";
-  printer.printSymbol(printer.function().global);
-  printer.out += ":\n";
+  append(printer.out, "\t.type {0}, %function\n{0}:\n",
+         printer.symbolText(printer.function().global));
   printer.out += printer.function().frame.unwindDirectives;
 }
 
 void endFunction(AsmPrinter& printer) {
   if (!printer.function().frame.unwindDirectives.empty()) {
-    if (printer.pairCount != 0) printCallSiteTable(printer);
+    if (printer.callSiteCount != 0) {
+      printer.out += "\t.personality __gcc_personality_v0\n\t.handlerdata\n";
+      machine::printCallSiteTable(printer, describeCallSite);
+    }
     printer.out += "\t.fnend\n";
   }
-  printer.out += "\t.size ";
-  printer.printSymbol(printer.function().global);
-  printer.out += ", .-";
-  printer.printSymbol(printer.function().global);
-  printer.out += '\n';
+  append(printer.out, "\t.size {0}, .-{0}\n", printer.symbolText(printer.function().global));
 }
 
 }  // namespace
@@ -260,7 +229,7 @@ machine::AsmSyntax syntax(unsigned features) {
           .shifts = kShifts,
           .beginFunction = beginFunction,
           .endFunction = endFunction,
-          .printModified = printModified};
+          .modifiers = kModifiers};
 }
 
 }  // namespace dagcc::armv7

@@ -2,6 +2,7 @@
 // above the two, where debuggers and profilers look for the chain of frames.
 #include "machine/frame/frame.h"
 
+#include "machine/frame/probes.h"
 #include "targets/riscv64/riscv64.h"
 
 namespace dagcc::riscv64 {
@@ -58,17 +59,12 @@ void transferSaved(const Emitter& emit, const Layout& layout, Opcode forInteger,
 
 // The stack is touched at both ends of the new space, and once in each page between.
 void growStackWithProbes(const Emitter& emit, FrameDescriber& frame, int64_t bytes) {
-  const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
-  const bool hasFramePointer = emit.function.frame.hasFramePointer;
+  const machine::ProbeLoop loop{
+      .limit = kScratch,
+      .setLimit = [&](int64_t offset) { addConstant(emit, kScratch, kSp, offset); },
+      .touchEachPage = [&] { emit(PROBE, {kScratch}); }};
   emit(LD, {kScratch, kSp, int64_t{0}});
-  if (bytes != rest) {
-    // While the stack pointer moves, the frame is found from where it will stop.
-    const int64_t depth = frame.depth() + bytes - rest;
-    addConstant(emit, kScratch, kSp, rest - bytes);
-    if (!hasFramePointer) frame.setBase(kScratch, depth);
-    emit(PROBE, {kScratch});
-    if (!hasFramePointer) frame.setBase(kSp, depth);
-  }
+  const int64_t rest = machine::probeWholePages(emit, frame, bytes, loop);
   growStack(emit, frame, rest);
   emit(SD, {kZero, kSp, int64_t{0}});
 }

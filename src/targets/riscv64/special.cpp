@@ -1,6 +1,5 @@
 // Inline assembly on RISC-V, by GCC's rules, and the instructions for intrinsics.
 
-#include "support/text.h"
 #include "targets/riscv64/riscv64.h"
 
 namespace dagcc::riscv64 {
@@ -19,17 +18,9 @@ std::optional<AsmRegisters> asmRegisters(char letter, dag::VT type) {
 
 // `%z0` is the zero register for the number 0. `%i0` is the letter i, unless 0 is in a register.
 std::string asmOperandText(char modifier, const AsmPlace& place) {
-  const std::string operand = fmt::format("{{{}}}", place.position);
-  const bool isPlain = modifier == ' ' || modifier == 'z';
   if (modifier == 'i') return place.kind == AsmPlace::Register ? "{:nothing}" : "i";
-  if (place.kind == AsmPlace::Number) {
-    if (modifier == 'z' && place.number == 0) return "zero";
-    if (modifier == 'n') return std::to_string(dag::trees::negative(place.number));
-    return isPlain || modifier == 'c' ? std::to_string(place.number) : "";
-  }
-  if (place.kind == AsmPlace::Symbol) return isPlain || modifier == 'c' ? operand : "";
-  if (place.kind == AsmPlace::Memory ? isPlain : modifier == 'a') return "0(" + operand + ")";
-  return place.kind == AsmPlace::Register && isPlain ? operand : "";
+  if (modifier == 'z' && place.kind == AsmPlace::Number && place.number == 0) return "zero";
+  return dag::genericAsmOperandText(modifier == 'z' ? ' ' : modifier, place);
 }
 
 constexpr dag::AtomicInstr kAtomics[] = {

@@ -1,7 +1,6 @@
 // The directives for GNU as, and the modifiers that the instruction table uses, as in `{2:lo}`.
-#include <algorithm>
 
-#include "support/fault.h"
+#include "machine/emit/call_site_table.h"
 #include "support/text.h"
 #include "targets/riscv64/riscv64.h"
 
@@ -11,43 +10,37 @@ namespace {
 using machine::AsmPrinter;
 using Operands = std::span<const machine::Operand>;
 
-std::string labelText(AsmPrinter& printer, uint32_t number, std::string_view kind) {
-  return printer.capture([&] { printer.printLabel(number, kind); });
-}
-std::string functionName(AsmPrinter& printer) {
-  return printer.capture([&] { printer.printSymbol(printer.function().global); });
-}
-
 // Labels a call that has a landing pad. The first also tells the unwinder where the function's
 // personality routine and its table of such calls are, both relative to the program counter.
 void printCallSite(AsmPrinter& printer, Operands /*operands*/) {
-  if (printer.pairCount == 0)
+  if (printer.callSiteCount == 0)
     append(printer.out, ".cfi_personality 0x9b,{}\n\t.cfi_lsda 0x1b,{}\n\t",
-           labelText(printer, 0, "r"), labelText(printer, 0, "x"));
-  append(printer.out, "{}: ", labelText(printer, printer.pairCount, "s"));
+           printer.labelText(0, "r"), printer.labelText(0, "x"));
+  append(printer.out, "{}: ", printer.labelText(printer.callSiteCount, "s"));
 }
 
-// The language-specific data area, in which the personality routine of C looks up each call.
-void printCallSiteTable(AsmPrinter& printer) {
-  constexpr unsigned kBytesPerEntry = 13;
-  append(printer.out,
-         "\t.section .data.rel.ro,\"aw\"\n\t.align 3\n{}:\n\t.8byte __gcc_personality_v0\n"
-         "\t.section .gcc_except_table,\"a\"\n{}:\n\t.byte 255, 255, 3\n\t.uleb128 {}\n",
-         labelText(printer, 0, "r"), labelText(printer, 0, "x"),
-         printer.pairCount * kBytesPerEntry);
-  // Where the call starts, its length, where its pad starts, and no action but to go there.
-  for (unsigned site = 0; site < printer.pairCount; ++site)
-    append(printer.out, "\t.4byte {0}-{2}, {1}-{0}, {1}-{2}\n\t.byte 0\n",
-           labelText(printer, site, "s"), labelText(printer, site, "p"), functionName(printer));
+void printLandingPad(AsmPrinter& printer, Operands /*operands*/) {
+  append(printer.out, "{}: ", printer.labelText(printer.callSiteCount++, "p"));
+}
+
+machine::CallSite describeCallSite(AsmPrinter& printer, unsigned number) {
+  const std::string call = printer.labelText(number, "s"), pad = printer.labelText(number, "p");
+  return {.start = call, .length = pad + "-" + call, .landingPad = pad};
 }
 
 void beginFunction(AsmPrinter& printer) {
-  append(printer.out, "\t.type {0}, @function\n{0}:\n", functionName(printer));
+  append(printer.out, "\t.type {0}, @function\n{0}:\n",
+         printer.symbolText(printer.function().global));
 }
 
 void endFunction(AsmPrinter& printer) {
-  append(printer.out, "\t.size {0}, .-{0}\n", functionName(printer));
-  if (printer.pairCount != 0) printCallSiteTable(printer);
+  append(printer.out, "\t.size {0}, .-{0}\n", printer.symbolText(printer.function().global));
+  if (printer.callSiteCount == 0) return;
+  append(printer.out,
+         "\t.section .data.rel.ro,\"aw\"\n\t.align 3\n{}:\n\t.8byte __gcc_personality_v0\n"
+         "\t.section .gcc_except_table,\"a\"\n{}:\n",
+         printer.labelText(0, "r"), printer.labelText(0, "x"));
+  machine::printCallSiteTable(printer, describeCallSite);
 }
 
 void printOffset(AsmPrinter& printer, Operands operands) {
@@ -68,12 +61,7 @@ constexpr std::string_view kConditions[] = {"eq", "ne",  "lt",  "ge",  "gt",
 constexpr std::string_view kUpdates[] = {"add", "add", "and", "or", "xor"};
 constexpr std::string_view kUpdateSigns[] = {"mv", "neg", "mv", "mv", "mv"};
 
-struct Modifier {
-  std::string_view name;
-  void (*print)(AsmPrinter&, Operands);
-};
-
-constexpr Modifier kModifiers[] = {
+constexpr machine::OperandModifier kModifiers[] = {
     {"lo", printOffset},
     {"fmt", [](AsmPrinter& p, Operands o) { p.out += o[0].element().bits == 32 ? 's' : 'd'; }},
     {"mnemonic", printMnemonic},
@@ -85,15 +73,9 @@ constexpr Modifier kModifiers[] = {
     {"update", [](AsmPrinter& p, Operands o) { p.out += kUpdates[o[0].value]; }},
     {"sign", [](AsmPrinter& p, Operands o) { p.out += kUpdateSigns[o[0].value]; }},
     {"site", printCallSite},
-    {"pad", [](AsmPrinter& p, Operands) { p.out += labelText(p, p.pairCount++, "p") + ": "; }},
+    {"pad", printLandingPad},
     {"nothing", [](AsmPrinter&, Operands) {}},
 };
-
-void printModified(AsmPrinter& printer, std::string_view name, Operands operands) {
-  const Modifier* modifier = std::ranges::find(kModifiers, name, &Modifier::name);
-  if (modifier == std::end(kModifiers)) fault("no operand modifier '{}'", name);
-  modifier->print(printer, operands);
-}
 
 // With these, a listing assembles whatever the assembler's own -march= is.
 constexpr std::pair<Feature, std::string_view> kOptions[] = {
@@ -115,7 +97,7 @@ machine::AsmSyntax syntax(const ir::TargetInfo& info) {
           .conditions = kConditions,
           .beginFunction = beginFunction,
           .endFunction = endFunction,
-          .printModified = printModified};
+          .modifiers = kModifiers};
 }
 
 }  // namespace dagcc::riscv64

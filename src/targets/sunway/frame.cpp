@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "machine/frame/probes.h"
 #include "support/text.h"
 #include "targets/sunway/sunway.h"
 
@@ -83,17 +84,12 @@ void transferSaved(const Emitter& emit, const Layout& layout, Opcode forInteger,
 
 // The stack is touched at both ends of the new space, and once in each page between.
 void allocateWithProbes(const Emitter& emit, FrameDescriber& frame, int64_t bytes) {
-  const int64_t rest = bytes % static_cast<int64_t>(ir::kProbeInterval);
-  const bool hasFramePointer = emit.function.frame.hasFramePointer;
+  const machine::ProbeLoop loop{
+      .limit = kScratch,
+      .setLimit = [&](int64_t offset) { addConstant(emit, kScratch, kStackPointer, offset); },
+      .touchEachPage = [&] { emit(PROBE, {gpr(1), kScratch}); }};
   emit(LDL, {kScratch, kStackPointer, int64_t{0}});
-  if (bytes != rest) {
-    // While the stack pointer moves, the frame is found from where it will stop.
-    const int64_t depth = frame.depth() + bytes - rest;
-    addConstant(emit, kScratch, kStackPointer, rest - bytes);
-    if (!hasFramePointer) frame.setBase(kScratch, depth);
-    emit(PROBE, {gpr(1), kScratch});
-    if (!hasFramePointer) frame.setBase(kStackPointer, depth);
-  }
+  const int64_t rest = machine::probeWholePages(emit, frame, bytes, loop);
   addConstant(emit, kStackPointer, kStackPointer, -rest, &frame);
   emit(STL, {kZero, kStackPointer, int64_t{0}});
 }

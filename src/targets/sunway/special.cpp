@@ -1,6 +1,5 @@
 // Inline assembly on SW64, by GCC's rules, and the instructions for intrinsics.
 
-#include "support/text.h"
 #include "targets/sunway/sunway.h"
 
 namespace dagcc::sunway {
@@ -23,17 +22,11 @@ std::optional<AsmRegisters> asmRegisters(char letter, dag::VT type) {
   return std::nullopt;
 }
 
+// `%r0` is the zero register for the number 0. `%R0` takes only a register.
 std::string asmOperandText(char modifier, const AsmPlace& place) {
-  const std::string operand = fmt::format("{{{}}}", place.position);
-  const bool isPlain = modifier == ' ' || modifier == 'r';
-  if (place.kind == AsmPlace::Number) {
-    if (modifier == 'r' && place.number == 0) return "$31";
-    if (modifier == 'n') return std::to_string(dag::trees::negative(place.number));
-    return isPlain || modifier == 'c' ? std::to_string(place.number) : "";
-  }
-  if (place.kind == AsmPlace::Symbol) return isPlain || modifier == 'c' ? operand : "";
-  if (place.kind == AsmPlace::Memory ? isPlain : modifier == 'a') return "0(" + operand + ")";
-  return place.kind == AsmPlace::Register && (isPlain || modifier == 'R') ? operand : "";
+  if (modifier == 'r' && place.kind == AsmPlace::Number && place.number == 0) return "$31";
+  const bool isPlain = modifier == 'r' || (modifier == 'R' && place.kind == AsmPlace::Register);
+  return dag::genericAsmOperandText(isPlain ? ' ' : modifier, place);
 }
 
 constexpr dag::AtomicInstr kAtomics[] = {

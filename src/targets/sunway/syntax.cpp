@@ -1,7 +1,5 @@
 // The syntax that the Sunway GCC writes for GNU as.
-#include <algorithm>
 
-#include "support/fault.h"
 #include "support/text.h"
 #include "targets/sunway/sunway.h"
 
@@ -60,12 +58,7 @@ void printLaneKind(AsmPrinter& printer, Operands operands) {
 // As ir::Update. A store of 32 bits takes the low half of a 64-bit sum.
 constexpr std::string_view kUpdates[] = {"addl", "subl", "and", "bis", "xor"};
 
-struct Modifier {
-  std::string_view name;
-  void (*print)(AsmPrinter&, Operands);
-};
-
-constexpr Modifier kModifiers[] = {
+constexpr machine::OperandModifier kModifiers[] = {
     {"lo", [](AsmPrinter& p, Operands o) { printRelocation(p, o, "low"); }},
     {"hi", [](AsmPrinter& p, Operands o) { printRelocation(p, o, "high"); }},
     {"new", [](AsmPrinter& p, Operands) { printPairNumber(p, true); }},
@@ -77,12 +70,6 @@ constexpr Modifier kModifiers[] = {
     {"lane", printLaneKind},
     {"update", [](AsmPrinter& p, Operands o) { p.out += kUpdates[o[0].value]; }},
 };
-
-void printModified(AsmPrinter& printer, std::string_view name, Operands operands) {
-  const Modifier* modifier = std::ranges::find(kModifiers, name, &Modifier::name);
-  if (modifier == std::end(kModifiers)) fault("no operand modifier '{}'", name);
-  modifier->print(printer, operands);
-}
 
 }  // namespace
 
@@ -96,7 +83,7 @@ machine::AsmSyntax syntax() {
           .shifts = kShifts,
           .beginFunction = beginFunction,
           .endFunction = endFunction,
-          .printModified = printModified};
+          .modifiers = kModifiers};
 }
 
 }  // namespace dagcc::sunway
