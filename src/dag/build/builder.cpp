@@ -1,4 +1,4 @@
-// The types and leaves of IR values, their passage between blocks, and the walk over a block.
+// The walk over a block, the DAG types of IR values, and their passage from block to block.
 #include "dag/build/builder.h"
 
 #include <algorithm>
@@ -11,13 +11,9 @@ namespace {
 
 using machine::Reg;
 
-bool isFixedAlloca(const ir::Function& fn, ir::ValueId id) {
-  return fn[id].op == ir::Op::Alloca && fn.operands(id).empty();
-}
-
 // Such a value is rematerialized in each block that reads it.
 bool isConstantLike(const ir::Function& fn, ir::ValueId id) {
-  return (is(fn[id].op, ir::kLeaf) && fn[id].op != ir::Op::Argument) || isFixedAlloca(fn, id);
+  return (is(fn[id].op, ir::kLeaf) && fn[id].op != ir::Op::Argument) || isFixedAlloca(fn[id]);
 }
 
 }  // namespace
@@ -125,7 +121,7 @@ Value Builder::addressOf(ir::GlobalId global) {
 Values Builder::fetch(ir::ValueId id) {
   const ir::Value& value = source_[id];
   if (value.op == ir::Op::Global) return {addressOf(value.global())};
-  if (isFixedAlloca(source_, id)) return {allocate(id)};
+  if (isFixedAlloca(source_[id])) return {allocate(id)};
   const Leaves leaves = leavesOf(id);
   // True is all ones in a mask.
   const bool isMask = source_.typeOf(id).isVector() && source_.typeOf(id).bits == 1;
@@ -253,20 +249,18 @@ bool Builder::build(ir::BlockId block) {
     if (instruction.loc) dag_.loc = instruction.loc;
     if (instruction.op == ir::Op::Phi) {
       registersOf(id);
-    } else if (!is(instruction.op, ir::kTerminator) && !isFixedAlloca(source_, id)) {
+    } else if (!is(instruction.op, ir::kTerminator) && !isFixedAlloca(source_[id])) {
       const Values results = translate(id);
       if (!dag_.is(chain_, kEndsBlock)) define(id, results);
     }
   }
   const ir::ValueId terminator = source_.terminator(block);
   if (source_[block].succs.size() == 1) feedPhis(block);
-  if (source_[terminator].op == ir::Op::Jump) {
-    if (dag_.nodeCount() == 1) {
-      machine::Block& emitted = function_.blocks[blockOf_[block]];
-      machine::Emitter{function_, emitted.instrs, dag_.loc}(function_.machine.jump,
-                                                            {emitted.succs[0]});
-      return false;
-    }
+  if (source_[terminator].op == ir::Op::Jump && dag_.nodeCount() == 1) {  // A jump needs no DAG.
+    machine::Block& emitted = function_.blocks[blockOf_[block]];
+    const machine::Emitter emit{function_, emitted.instrs, dag_.loc};
+    emit(function_.machine.jump, {emitted.succs[0]});
+    return false;
   }
   if (dag_.is(chain_, kEndsBlock)) {
     dag_.addRoot(chain_);

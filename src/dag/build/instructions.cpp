@@ -16,7 +16,7 @@ constexpr auto kCounterparts = [] {
   return ops;
 }();
 
-// An integer that orders floats as they are ordered, unless one is a NaN.
+// Integers that compare as the floats do, unless one is a NaN.
 Value orderKey(Dag& dag, Value floats) {
   const VT type = dag.type(floats).asInteger();
   const Value sign = dag.binary(Op::AShr, dag.cast(Op::Bitcast, floats, type), type.laneBits() - 1);

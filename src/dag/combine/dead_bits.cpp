@@ -38,10 +38,9 @@ uint64_t demandOnOperand(const Dag& dag, Value node, unsigned position, uint64_t
   if (!is(irOp, ir::kBinary) || !user.types[0].isScalarInteger()) return kAllBits;
   const Value right = dag.operand(node, 1);
   // All of a shift's amount is demanded, so what is known of it stays true.
-  const bool isShift = irOp == ir::Op::Shl || irOp == ir::Op::LShr || irOp == ir::Op::AShr;
-  if (isShift && position == 1) return kAllBits;
+  if (isShift(irOp) && position == 1) return kAllBits;
   return demandedOfOperand(irOp, 0, position, demanded, knownIfConstant(dag, dag.operand(node, 0)),
-                           isShift ? knownBits(dag, right) : knownIfConstant(dag, right));
+                           isShift(irOp) ? knownBits(dag, right) : knownIfConstant(dag, right));
 }
 
 bool changesOnlyDeadBits(const Dag& dag, Value node, uint64_t demanded) {

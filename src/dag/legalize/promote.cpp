@@ -42,8 +42,6 @@ constexpr Needs kNeeds[] = {
     {Op::Splat, kAny, kAny},   {Op::BuildVector, kAny, kAny},
 };
 
-bool isShift(Op op) { return op == Op::Shl || op == Op::LShr || op == Op::AShr; }
-
 Value promoteByTable(Dag& dag, Value node) {
   const Node original = dag[node];
   const Needs* needs = std::ranges::find(kNeeds, original.op, &Needs::op);

@@ -1,6 +1,6 @@
 // Instruction selection by maximal munch (Cattell, 1978; Appel, Modern Compiler Implementation,
-// chapter 9), from the roots down: a node that is needed takes the first of its
-// patterns that fits, and the values that this pattern reads become needed in their turn.
+// chapter 9), from the roots down: a node that is needed takes the first of its patterns that fits,
+// and the values that this pattern reads become needed in their turn.
 //
 //     t3 = shl t1, 2;  t4 = add t0, t3       =>      t4 = add t0, t1 by add(x, shl(y, n))
 #include "dag/select/select.h"
@@ -76,7 +76,7 @@ int64_t immediateOf(const Dag& dag, const Step& step, const Match& match) {
   return step.transform ? step.transform(number) : number;
 }
 
-// Flattened, since the helpers that it shares with explain.cpp would otherwise stay calls.
+// `flatten` inlines the helpers that this hot loop shares with explain.cpp.
 [[gnu::flatten]] void selectPatterns(const Dag& dag, Selection& selection) {
   selection.tiles.clear();
   // Until a node has its tile, its entry says which of its results are read.

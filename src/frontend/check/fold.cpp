@@ -1,8 +1,8 @@
 #include "frontend/check/fold.h"
 
 #include <cmath>
-#include <limits>
 
+#include "frontend/check/fold_operators.h"
 #include "support/bits.h"
 
 namespace dagcc::frontend {
@@ -20,44 +20,11 @@ uint64_t wrap(uint64_t value, const Type* type) {
   return type->isSigned ? signExtend(value, type->bits()) : truncateTo(value, type->bits());
 }
 
-template <class Number>
-bool compare(Operator op, Number a, Number b) {
-  switch (op) {
-    case Equal: return a == b;
-    case NotEqual: return a != b;
-    case Less: return a < b;
-    case Greater: return a > b;
-    case LessEqual: return a <= b;
-    default: return a >= b;
-  }
-}
-
 // Double rounding is harmless here: a double has over twice a float's precision, so rounding the
 // double result to float gives the correctly rounded float result.
 uint64_t foldReals(Operator op, const Type* type, double a, double b) {
   if (isComparison(op)) return compare(op, a, b);
-  const double result = op == Add ? a + b : op == Subtract ? a - b : op == Multiply ? a * b : a / b;
-  // The sign of a new NaN would otherwise depend on the host.
-  return fromReal(std::isnan(result) ? std::numeric_limits<double>::quiet_NaN() : result, type);
-}
-
-uint64_t foldIntegers(Operator op, const Type* type, uint64_t a, uint64_t b) {
-  const auto signedA = static_cast<int64_t>(a);
-  const auto signedB = static_cast<int64_t>(b);
-  switch (op) {
-    case Add: return a + b;
-    case Subtract: return a - b;
-    case Multiply: return a * b;
-    case Divide: return !type->isSigned ? a / b : signedB == -1 ? -a : signedA / signedB;
-    case Remainder: return !type->isSigned ? a % b : signedB == -1 ? 0 : signedA % signedB;
-    case ShiftLeft: return b < 64 ? a << b : 0;
-    case ShiftRight:
-      return type->isSigned ? signedA >> std::min<uint64_t>(b, 63) : b < 64 ? a >> b : 0;
-    case And: return a & b;
-    case Or: return a | b;
-    case Xor: return a ^ b;
-    default: return type->isSigned ? compare(op, signedA, signedB) : compare(op, a, b);
-  }
+  return fromReal(realArithmetic(op, a, b), type);
 }
 
 // An out-of-range conversion is undefined in C. Like GCC, this saturates.
@@ -81,8 +48,9 @@ uint64_t roundInteger(Integer value, const Type* to) {
 
 std::optional<uint64_t> foldBinary(Operator op, const Type* type, uint64_t left, uint64_t right) {
   if (type->isFloating()) return foldReals(op, type, toReal(left), toReal(right));
-  if ((op == Divide || op == Remainder) && right == 0) return std::nullopt;
-  return wrap(foldIntegers(op, type, left, right), type);
+  const std::optional<uint64_t> result = foldIntegers<int64_t>(op, type->isSigned, left, right);
+  if (!result) return std::nullopt;
+  return wrap(*result, type);
 }
 
 uint64_t foldUnary(Operator op, const Type* type, uint64_t operand) {

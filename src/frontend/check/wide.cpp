@@ -5,11 +5,11 @@
 // While folding, an integer of any type is extended to 128 bits, and a real number is a Quad.
 
 #include <bit>
-#include <limits>
 
 #include "frontend/ast/exposures.h"
 #include "frontend/check/checker.h"
 #include "frontend/check/fold.h"
+#include "frontend/check/fold_operators.h"
 #include "frontend/check/machine_mode.h"
 #include "support/bits.h"
 
@@ -63,37 +63,8 @@ UInt128 convertValue(UInt128 bits, const Type* from, const Type* to) {
                                   : roundInteger<Quad>(bits, from->isSigned));
 }
 
-template <class Number>
-bool compare(Operator op, Number a, Number b) {
-  const bool outcomes[] = {a == b, a != b, a<b, a> b, a <= b, a >= b};
-  return outcomes[static_cast<size_t>(op) - static_cast<size_t>(Equal)];
-}
-
 UInt128 foldReals(Operator op, Quad a, Quad b) {
-  if (isComparison(op)) return compare(op, a, b);
-  const Quad result = op == Add ? a + b : op == Subtract ? a - b : op == Multiply ? a * b : a / b;
-  // The sign of a new NaN would otherwise depend on the host.
-  return fromReal(result >= 0 || result < 0 ? result : std::numeric_limits<double>::quiet_NaN());
-}
-
-std::optional<UInt128> foldIntegers(Operator op, bool isSigned, UInt128 a, UInt128 b) {
-  const auto signedA = static_cast<Int128>(a);
-  const auto signedB = static_cast<Int128>(b);
-  if ((op == Divide || op == Remainder) && b == 0) return std::nullopt;
-  switch (op) {
-    case Add: return a + b;
-    case Subtract: return a - b;
-    case Multiply: return a * b;
-    case Divide: return !isSigned ? a / b : signedB == -1 ? -a : UInt128(signedA / signedB);
-    case Remainder: return !isSigned ? a % b : signedB == -1 ? 0 : UInt128(signedA % signedB);
-    case ShiftLeft: return b < 128 ? a << b : 0;
-    case ShiftRight:
-      return isSigned ? UInt128(signedA >> (b < 128 ? b : 127)) : b < 128 ? a >> b : 0;
-    case And: return a & b;
-    case Or: return a | b;
-    case Xor: return a ^ b;
-    default: return isSigned ? compare(op, signedA, signedB) : compare(op, a, b);
-  }
+  return isComparison(op) ? compare(op, a, b) : fromReal(realArithmetic(op, a, b));
 }
 
 std::optional<UInt128> fold(const Expr* node) {
@@ -108,7 +79,7 @@ std::optional<UInt128> fold(const Expr* node) {
   const std::optional<UInt128> b = valueOf(node->as<BinaryExpr>().right);
   if (!b) return std::nullopt;
   return type->isFloating() ? foldReals(node->op, toReal(*a), toReal(*b))
-                            : foldIntegers(node->op, type->isSigned, *a, *b);
+                            : foldIntegers<Int128>(node->op, type->isSigned, *a, *b);
 }
 
 // Empty if the node is done in line.

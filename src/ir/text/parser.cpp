@@ -1,7 +1,6 @@
 #include "ir/text/parser.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "ir/text/printer.h"
 #include "support/bits.h"
@@ -12,11 +11,6 @@ namespace {
 constexpr unsigned kMostNesting = 1000;
 constexpr uint64_t kMostLanes = 4096;
 constexpr uint64_t kLargestAlignment = uint64_t{1} << 30;
-
-bool parseWhole(std::string_view digits, uint64_t& value) {
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
-  return error == std::errc() && end == digits.end();
-}
 
 }  // namespace
 

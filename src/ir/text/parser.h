@@ -5,6 +5,7 @@
 // definition starts, and the parser goes there when it first needs one.
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -173,6 +174,13 @@ class Parser {
   unsigned depth_ = 0;
   std::unordered_map<std::string_view, AliasTag> aliasTags_;
 };
+
+// Whether all of `digits` is a number that fits `value`.
+template <class Number, class... Base>
+bool parseWhole(std::string_view digits, Number& value, Base... base) {
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base...);
+  return error == std::errc() && end == digits.end();
+}
 
 // Reads a body from its `{`. `arguments` has each one's name, or another token if it has none.
 void readBody(Parser& parser, GlobalId id, std::span<const Token> arguments);

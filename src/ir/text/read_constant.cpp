@@ -1,5 +1,4 @@
 // The grammar of constants. Address arithmetic is worked out here, to a global and an offset.
-#include <charconv>
 
 #include "ir/fold.h"
 #include "ir/text/parser.h"
@@ -12,12 +11,6 @@ namespace {
 void requireType(const Parser& parser, bool fits, SourceLoc loc, TypeId type) {
   if (!fits)
     parser.fail(loc, "this constant does not have type {}", printType(parser.module, type));
-}
-
-template <class Number, class... Base>
-bool parseWhole(std::string_view digits, Number& value, Base... base) {
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, base...);
-  return error == std::errc() && end == digits.end();
 }
 
 uint64_t integerBits(const Parser& parser, const Token& token, unsigned width) {

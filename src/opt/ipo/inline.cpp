@@ -224,6 +224,13 @@ class Inliner {
     return reason.empty();
   }
 
+  unsigned allowanceIfHot(const Site& site, const Function& callee, unsigned folding) const {
+    if (site.isHotInProfile) return kAllowanceIfHotInProfile;
+    // Next to a loop the call costs little, and vector code may yet double the loop's size.
+    const bool gainsLittle = folding == 0 && unit_.level() != OptLevel::O3 && hasLoop(callee);
+    return gainsLittle ? kAllowanceIfHotWithLoop : kAllowanceIfHot;
+  }
+
   unsigned allowance(const Site& site, const Global& callee) const {
     if (site.isCold || unit_.favorsSize() || unit_.level() == OptLevel::O1) return 0;
     unsigned allowed = callee.has(kInlineHint) ? kAllowanceIfHinted : kAllowance;
@@ -234,12 +241,7 @@ class Inliner {
         ++folding;
     }
     allowed += folding * kAllowancePerFoldingArgument;
-    // Next to a loop the call costs little, and vector code may yet double the loop's size.
-    const bool gainsLittle = folding == 0 && unit_.level() != OptLevel::O3 && hasLoop(*callee.body);
-    if (site.isHot)
-      allowed += site.isHotInProfile ? kAllowanceIfHotInProfile
-                 : gainsLittle       ? kAllowanceIfHotWithLoop
-                                     : kAllowanceIfHot;
+    if (site.isHot) allowed += allowanceIfHot(site, *callee.body, folding);
     // Without this call a small, shared caller saves fewer registers, and may need no frame at all.
     if (originalCost_ <= kLargestSmallCaller && unit_.program.references[unit_.id] > 1 &&
         isSmallLeaf(*callee.body))

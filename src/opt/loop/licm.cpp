@@ -2,8 +2,9 @@
 // register promotion (Cooper and Lu, 1997). Invariant instructions are hoisted into the preheader,
 // and a variable that the loop updates in memory is kept in a register.
 //
-//     do *sum += a * b; while (...);    =>    t = a * b;  s = *sum;  do s += t; while (...);  *sum
-//     = s;
+//     do *sum += a * b; while (...);    =>    t = a * b;  s = *sum;
+//                                             do s += t; while (...);
+//                                             *sum = s;
 //
 // An instruction that may trap is hoisted only if the first iteration is guaranteed to execute it.
 // No store is added to a path that had none, since that could introduce a data race.

@@ -6,6 +6,7 @@
 #include "ir/builder.h"
 #include "ir/edit/cfg.h"
 #include "opt/passes.h"
+#include "opt/utils/min_max.h"
 
 namespace dagcc::ir {
 namespace {
@@ -59,9 +60,7 @@ bool mergeAtHeader(Unit& unit, const Loops& loops, LoopId loop) {
 
   const ValueId branch = function.terminator(header);
   unit.remark(branch, "merged this loop's two tests into one");
-  const bool isUpper = has(first->predicate, kIfLess);
-  const Op tighter = isSigned(first->predicate) ? (isUpper ? Op::SMin : Op::SMax)
-                                                : (isUpper ? Op::UMin : Op::UMax);
+  const Op tighter = minOrMaxFor(first->predicate);
   Builder build(function, function.terminator(preheader));
   // The second test might never have been made, so its bound may be poison.
   const ValueId bound = build.binary(tighter, first->bound, build.unary(Op::Freeze, second->bound));

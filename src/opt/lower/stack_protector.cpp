@@ -3,13 +3,12 @@
 // reaches the return address has changed the canary on its way.
 //
 //     ...; ret    =>    slot = guard; ...; if (slot != guard) __stack_chk_fail(); ret
-//
-// Also here: the probes of -fstack-clash-protection for an alloca whose size is not a constant.
 
 #include "ir/branch_weights.h"
 #include "ir/builder.h"
 #include "opt/passes.h"
 #include "opt/utils/find_instructions.h"
+#include "opt/utils/split_before.h"
 
 namespace dagcc::ir {
 namespace {
@@ -45,40 +44,6 @@ GlobalId declare(Module& module, std::string_view name, Global global) {
   return known ? known : module.add(std::move(global));
 }
 
-// Ends the block before `id`, and leaves the builder there. Returns the block that starts with
-// `id`.
-BlockId splitBefore(Builder& build, ValueId id) {
-  Function& function = build.function;
-  build.moveBefore(id);
-  const ValueId marker = build.unreachable();
-  const BlockId rest = function.splitAfter(marker);
-  build.moveToEnd(function[marker].block);
-  function.erase(marker);
-  return rest;
-}
-
-// Reads a byte of each page that the alloca is about to take, from the top down.
-void probe(Module& module, Function& function, ValueId alloca) {
-  const TypeId word = module.types.intPtr();
-  Builder build(function);
-  const BlockId after = splitBefore(build, alloca);
-  const ValueId element = build.constant(word, module.types[function[alloca].typeArgument()].size);
-  const ValueId bytes =
-      build.binary(Op::Mul, build.resize(function.operand(alloca, 0), word, false), element);
-  const ValueId top = build.add({.op = Op::StackSave, .type = kPtr}, {});
-  const BlockId loop = function.addBlock(module.names.intern("probe"));
-  build.jump(loop);
-  build.moveToEnd(loop);
-  const ValueId zero = build.constant(word, 0);
-  const ValueId done = build.phi(loop, word, {&zero, 1});
-  const ValueId step = build.binary(Op::UMin, build.binary(Op::Sub, bytes, done),
-                                    build.constant(word, kProbeInterval / 2));
-  const ValueId depth = build.binary(Op::Add, done, step);
-  build.load(kI8, build.ptrAdd(top, build.binary(Op::Sub, zero, depth), 0), {.isVolatile = true});
-  build.branch(build.compare(Predicate::Eq, depth, bytes), after, loop);
-  function.addOperand(done, depth);
-}
-
 }  // namespace
 
 bool protectStack(Unit& unit) {
@@ -112,14 +77,6 @@ bool protectStack(Unit& unit) {
   build.call(module, plain, function.global(fail), {});
   build.unreachable();
   return true;
-}
-
-bool probeAllocas(Unit& unit) {
-  if (!unit.module[unit.id].has(kProbesStack)) return false;
-  std::vector<ValueId> dynamic = instructionsOf(unit.function, Op::Alloca);
-  std::erase_if(dynamic, [&](ValueId id) { return isFixedAlloca(unit.function[id]); });
-  for (const ValueId id : dynamic) probe(unit.module, unit.function, id);
-  return !dynamic.empty();
 }
 
 }  // namespace dagcc::ir

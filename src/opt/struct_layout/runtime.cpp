@@ -1,5 +1,7 @@
 #include "opt/struct_layout/runtime.h"
 
+#include "opt/utils/call_library.h"
+
 namespace dagcc::ir::layout {
 
 Cause obstacleToAllocating(const Module& module) {
@@ -53,13 +55,7 @@ ValueId Runtime::call(Builder& build, GlobalId callee,
 
 ValueId Runtime::callLibrary(Builder& build, std::string_view name, TypeId result,
                              std::initializer_list<ValueId> arguments) const {
-  Signature wanted{.result = {result}, .namedCount = static_cast<uint32_t>(arguments.size())};
-  for (const ValueId argument : arguments)
-    wanted.parameters.push_back({build.function[argument].type});
-  // The program may have declared it in its own way.
-  const SignatureId signature = module.signature(wanted);
-  GlobalId callee = module.find(module.names.intern(name));
-  if (!callee) callee = module.add({.name = module.names.intern(name), .signature = signature});
+  const auto [callee, signature] = declareCallee(module, build.function, name, result, arguments);
   return build.call(module, signature, build.function.global(callee), arguments);
 }
 

@@ -8,6 +8,7 @@
 // extreme wins, and the iteration only settles a tie.
 #include <algorithm>
 
+#include "opt/utils/min_max.h"
 #include "opt/vectorize/plan.h"
 
 namespace dagcc::ir::vectorize {
@@ -69,9 +70,7 @@ class AssignmentFinder {
   bool becomes(NodeId phi, NodeId value, Predicate replacesIf,
                const LastAssignment& assignment) const {
     const Node& next = nodes_[nodes_[phi].next];
-    const bool isLeast = has(replacesIf, kIfLess);
-    const Op extreme =
-        isSigned(replacesIf) ? (isLeast ? Op::SMin : Op::SMax) : (isLeast ? Op::UMin : Op::UMax);
+    const Op extreme = minOrMaxFor(replacesIf);
     return newValueOf(phi, assignment) == value ||
            (next.kind == Kind::Compute && next.model.op == extreme && next.operands.contains(phi) &&
             next.operands.contains(value));

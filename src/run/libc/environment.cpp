@@ -35,11 +35,6 @@ auto defines(const Process& p, std::string_view name) {
   };
 }
 
-int fail(int error) {
-  errno = error;
-  return -1;
-}
-
 bool isName(const Process& p, Pointer name) {
   return name != 0 && !p.memory.string(name).empty() &&
          p.memory.string(name).find('=') == std::string_view::npos;

@@ -4,8 +4,8 @@
 // faults before it reaches them.
 //
 //   Process&             takes no slot         const char*, const wchar_t*  a checked string
-//   integers             from any width        Scanned                      one that is read in
-//   part float, double        unchanged             FILE*                        an open stream
+//   integers             from any width        Scanned                      one read in part
+//   float, double        unchanged             FILE*                        an open stream
 //   Pointer              unchanged             any other T*                 one writable T
 //   Arguments, VaList    variadic arguments    Bytes, Buffer                a pointer and a size
 //   Quad, Complex<Quad>  by reference          Int128, other Complex        two slots
@@ -15,6 +15,7 @@
 // instead, and a result of 16 bytes is two words.
 #pragma once
 
+#include <cerrno>
 #include <optional>
 #include <span>
 #include <type_traits>
@@ -30,6 +31,12 @@ namespace dagcc::sim {
 
 using Bytes = std::string_view;
 using Buffer = std::span<char>;
+
+// How most of POSIX reports an error.
+inline int fail(int error) {
+  errno = error;
+  return -1;
+}
 
 // The characters before the first null, or `limit` of them if that is fewer.
 std::wstring_view wideString(const Memory& memory, Pointer start, uint64_t limit = UINT64_MAX);

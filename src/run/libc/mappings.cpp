@@ -11,11 +11,6 @@ namespace dagcc::sim {
 
 namespace {
 
-int64_t fail(int error) {
-  errno = error;
-  return -1;
-}
-
 bool readAt(int descriptor, Buffer to, int64_t offset) {
   for (int64_t got = 1; got > 0 && !to.empty(); offset += got, to = to.subspan(got)) {
     got = pread(descriptor, to.data(), to.size(), offset);

@@ -69,15 +69,14 @@ Pointer returnPath(Process& p, const char* path, Pointer to) {
 }
 
 template <int Error>
-int fail() {
-  errno = Error;
-  return -1;
+int alwaysFail() {
+  return fail(Error);
 }
 
 int64_t configuration(Process& p, int name) {
   constexpr int kClockTicks = 2, kPageBytes = 30, kProcessors = 84;
   if (name == kPageBytes) return kPageSize;
-  return name == kClockTicks ? p.platform.ticksPerSecond : name == kProcessors ? 1 : fail<EINVAL>();
+  return name == kClockTicks ? p.platform.ticksPerSecond : name == kProcessors ? 1 : fail(EINVAL);
 }
 
 void addPaths(Library& library) {
@@ -158,8 +157,8 @@ void addProcesses(Library& library) {
   // There is no user database, no terminal to control and no dynamic linker.
   library.add("getpwuid dlopen dlsym", [] { return Pointer{0}; });
   library.add("dlerror", [] { return "the simulator loads no shared libraries"; });
-  library.add("dlclose", fail<EINVAL>);
-  library.add("ioctl", fail<ENOTTY>);
+  library.add("dlclose", alwaysFail<EINVAL>);
+  library.add("ioctl", alwaysFail<ENOTTY>);
   library.add("system", [](Process& p, Pointer command) {
     const ScopedEnvironment environment(p);
     return std::system(command == 0 ? nullptr : p.memory.cString(command));
@@ -170,8 +169,8 @@ void addProcesses(Library& library) {
   });
   library.add("pclose", [](Process& p, Pointer stream) { return p.streams.close(stream, pclose); });
   library.add("pthread_atfork", [](Process& /*p*/) { return 0; });
-  library.add("fork execv execvp", fail<ENOSYS>);
-  library.add("wait waitpid", fail<ECHILD>);
+  library.add("fork execv execvp", alwaysFail<ENOSYS>);
+  library.add("wait waitpid", alwaysFail<ECHILD>);
   library.add("alarm", [](unsigned seconds) {
     if (seconds != 0) stop(Signal::Abort, "the simulator has no timers");
     return 0;

@@ -12,11 +12,6 @@ namespace dagcc::sim {
 
 namespace {
 
-int64_t fail(int error) {
-  errno = error;
-  return -1;
-}
-
 // Only the bytes that were read become initialized.
 template <class Read>
 int64_t readInto(Process& p, Pointer to, uint64_t size, Read read) {

@@ -3,6 +3,7 @@
 
 #include "ir/fold.h"
 #include "opt/scalar/combine/rule.h"
+#include "opt/utils/min_max.h"
 
 namespace dagcc::ir::rules {
 namespace {
@@ -41,10 +42,7 @@ ValueId selectAsExtension(Match& m) {
 ValueId extremum(Match& m, Predicate predicate, ValueId left, ValueId right) {
   if (!m.function.typeOf(m.root).isInteger()) return kDeclined;
   if (isEquality(predicate)) return predicate == Predicate::Eq ? right : left;
-  const bool isMinimum = has(predicate, kIfLess);
-  return m.binary(
-      isSigned(predicate) ? (isMinimum ? Op::SMin : Op::SMax) : (isMinimum ? Op::UMin : Op::UMax),
-      left, right);
+  return m.binary(minOrMaxFor(predicate), left, right);
 }
 
 // `x <= b` has become `x < b + 1`, and no longer names the constant that the select does.
