@@ -7,17 +7,15 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from harness.steps import Failure
+from harness.steps import Failure, in_processes, tally
 
 from labs.tool.bundle import write_classroom, write_gradescope
 from labs.tool.catalogue import Catalogue, read_catalogue
 from labs.tool.check import check
-from labs.tool.exam import Step
 from labs.tool.grade import grade_all, grader_for
 from labs.tool.grader import SECONDS, Grader
 from labs.tool.kit import make_kit, require_empty
 from labs.tool.lab import Lab
-from labs.tool.parallel import each
 from labs.tool.prepare import course_seed
 from labs.tool.recipe import starter_objects
 from labs.tool.report import as_text, clear_results, in_full, write_results
@@ -62,12 +60,9 @@ def require_folder(path: Path) -> None:
 
 
 def show_tests(grader: Grader, options: Options) -> int:
-    cases = [case for case in grader.exam.cases if Path(case.name).name.startswith(options.test)]
-    if not cases:
-        raise Failure(f"no test starts with '{options.test}'")
-    exam = replace(grader.exam, steps=[Step(0, [case]) for case in cases])
+    exam = grader.exam.only(options.test)
     grade = replace(grader, exam=exam).grade(options.folder)
-    for case in filter(grade.fault_of, cases):
+    for case in filter(grade.fault_of, exam.cases):
         print(f"{case.name} is:\n{case.source}")
     print(as_text(grade, []) if grade.build_errors else in_full(grade))
     return 0 if grade.is_perfect else 1
@@ -119,9 +114,7 @@ def check_labs(catalogue: Catalogue, options: Options) -> int:
     labs = catalogue.select(options.labs)
     # Here two cores share the work. In the checks, each would wait for the other.
     starter_objects([lab for lab in catalogue.labs if lab.needs is not None])
-    verdicts = each(partial(check_one, catalogue, seed_of(options)), labs)
-    print(f"{sum(verdicts)} passed, {verdicts.count(False)} failed")
-    return 0 if all(verdicts) else 1
+    return tally(in_processes(partial(check_one, catalogue, seed_of(options)), labs))
 
 
 def positive(word: str) -> int:

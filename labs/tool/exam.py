@@ -5,12 +5,20 @@ very code, so an exam is stored as a pickle.
 """
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness.steps import Failure
 
 ALL = "all"  # The part that is the whole output.
 INSTRUCTION = r"^\t[a-z]"
 # In a kit, a program that should end at once gets no longer, so that an endless loop is soon seen.
 QUICK_SECONDS = 1
+
+
+def with_arguments(run: list[str], arguments: list[str]) -> list[str]:
+    """A `dagcc run` that passes these to the program."""
+    return [*run, "--", *arguments] if arguments else run
 
 
 @dataclass(frozen=True)
@@ -53,16 +61,21 @@ class Case:
     run: list[str]  # For the teacher's dagcc. Without it, what the commands print is the answer.
     emitted: list[str]  # The files of the student's that it runs,
     driver: dict[str, bytes]  # and those that it adds.
+    arguments: list[str]  # For the program that it runs.
     output: str = ""
     error_lines: list[int] = field(default_factory=list)  # If the program must be rejected.
     expectations: list[Expectation] = field(default_factory=list)
     limits: dict[str, int] = field(default_factory=dict)
     # Lines of the reference's assembly, which are allowed however unusual they are.
-    known_lines: frozenset[str] | None = None
+    known_lines: frozenset[str] = frozenset()
     is_quick: bool = False
     # In a contest: the counts that earn nothing and full marks.
     starter_count: int = 0
     reference_count: int = 0
+
+    @property
+    def run_command(self) -> list[str]:
+        return with_arguments(self.run, self.arguments)
 
 
 @dataclass(frozen=True)
@@ -112,6 +125,13 @@ class Exam:
     @property
     def cases(self) -> list[Case]:
         return [case for step in self.steps for case in step.cases]
+
+    def only(self, start: str) -> "Exam":
+        """Just the cases whose files' names start so, each as a step without points."""
+        cases = [case for case in self.cases if Path(case.name).name.startswith(Path(start).name)]
+        if not cases:
+            raise Failure(f"no test of labs/{self.name} starts with '{start}'")
+        return replace(self, steps=[Step(0, [case]) for case in cases])
 
     def text_of(self, part: str, output: str) -> str | None:
         if part == ALL:

@@ -3,14 +3,13 @@
 import csv
 from pathlib import Path
 
-from harness.steps import Failure
+from harness.steps import Failure, in_processes
 
 from labs.tool import prebuilt
 from labs.tool.catalogue import Catalogue
 from labs.tool.grader import SECONDS, Grader, Roots
 from labs.tool.lab import Lab
 from labs.tool.marks import Grade
-from labs.tool.parallel import each
 from labs.tool.prepare import prepare
 from labs.tool.recipe import library_for
 from labs.tool.report import excerpt, verdict
@@ -69,7 +68,7 @@ def grade_all(grader: Grader, folder: Path, table: Path) -> tuple[int, list[str]
         raise Failure(f"{folder} has no folders: each student's files need one of their own")
     if not table.parent.is_dir() or table.is_dir():
         raise Failure(f"cannot write {table}")
-    rows = each(row_of, [(grader, submission) for submission in submissions])
+    rows = in_processes(row_of, [(grader, submission) for submission in submissions])
     steps = [as_cell(step.first.name) for step in grader.exam.steps]
     # Excel needs the byte order mark to read UTF-8.
     with table.open("w", newline="", encoding="utf-8-sig") as file:

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness.steps import Failure
+from harness.steps import Failure, in_processes
 
 from labs.tool.build import (
     BuildFailure, Toolchain, compile_file, link, refuse_forbidden, without_forbidden,
@@ -25,7 +25,6 @@ from labs.tool.build import (
 from labs.tool.exam import Exam, Recipe
 from labs.tool.judge import Bench, dagcc
 from labs.tool.marks import Grade, sit
-from labs.tool.parallel import each
 from labs.tool.report import as_text, clear_results, write_results
 from labs.tool.sandbox import NoIsolation, Sandbox
 from labs.tool.submission import read_source
@@ -75,7 +74,8 @@ class Grader:
 
     def grade(self, submission: Path) -> Grade:
         try:
-            return self.grade_objects(each(partial(self.compile, submission), self.recipe.files))
+            objects = in_processes(partial(self.compile, submission), self.recipe.files)
+            return self.grade_objects(objects)
         except BuildFailure as failure:
             return Grade(self.exam, build_errors=str(failure))
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from harness.steps import Failure
 
 from labs.tool.confine import Outcome
-from labs.tool.exam import ALL, QUICK_SECONDS, Case, CrossTools, Exam
+from labs.tool.exam import ALL, QUICK_SECONDS, Case, CrossTools, Exam, with_arguments
 from labs.tool.listing import countable
 from labs.tool.sandbox import Sandbox, result_in
 from labs.tool.seccomp import Spawning
@@ -89,9 +89,8 @@ def compile_case(bench: Bench, case: Case) -> Observation:
 def read_code(bench: Bench, case: Case, name: str, content: bytes) -> str:
     target = target_of(case.run)
     if name.endswith(".s"):
-        text = content.decode(errors="replace")
         try:
-            return text if case.known_lines is None else countable(text, target, case.known_lines)
+            return countable(content.decode(errors="replace"), target, case.known_lines)
         except Failure as failure:
             raise Fault(INVALID, f"{name} is not valid.", str(failure)) from None
     words = ["opt", "--verify", f"--target={target}", name]
@@ -104,7 +103,7 @@ def read_code(bench: Bench, case: Case, name: str, content: bytes) -> str:
 
 def run_in_dagcc(bench: Bench, case: Case, files: dict[str, bytes]) -> tuple[Outcome, bytes]:
     with bench.judge.workspace(files) as folder:
-        outcome = dagcc(bench.judge, case.run, folder, bench.seconds_to_run(case))
+        outcome = dagcc(bench.judge, case.run_command, folder, bench.seconds_to_run(case))
         return outcome, result_in(folder, STATISTICS) or b"{}"
 
 
@@ -126,14 +125,12 @@ def emulate(bench: Bench, cross: CrossTools, case: Case, files: dict[str, bytes]
         program = result_in(folder, "program")
     if linked.trouble or not program:
         raise Fault(INVALID, "The code does not assemble and link.", linked.errors)
-    arguments = case.run[case.run.index("--") + 1:] if "--" in case.run else []
     with bench.emulator.workspace({"program": program}) as folder:
-        command = [cross.emulator, "./program", *arguments]
+        command = [cross.emulator, "./program", *case.arguments]
         return bench.emulator.run(command, folder, bench.seconds_to_run(case), Spawning.THREADS)
 
 
-def observe(bench: Bench, exam: Exam, case: Case) -> Observation:
-    compiled = compile_case(bench, case)
+def run_case(bench: Bench, exam: Exam, case: Case, compiled: Observation) -> Observation:
     if not case.run or case.error_lines:
         return compiled
     code = "".join(read_code(bench, case, *file) for file in compiled.emitted.items())
@@ -143,10 +140,14 @@ def observe(bench: Bench, exam: Exam, case: Case) -> Observation:
     else:
         outcome, statistics = run_in_dagcc(bench, case, files)
     if outcome.trouble:
-        summary = f"The compiled program {outcome.trouble}, under {shown(case.run)}."
+        summary = f"The compiled program {outcome.trouble}, under {shown(case.run_command)}."
         raise Fault(WRONG, summary, outcome.errors or last_lines(outcome.printed))
     counts = json.loads(statistics)
     return Observation(compiled.printed, compiled.emitted, code, outcome.printed, counts)
+
+
+def observe(bench: Bench, exam: Exam, case: Case) -> Observation:
+    return run_case(bench, exam, case, compile_case(bench, case))
 
 
 def last_lines(printed: str) -> str:
@@ -181,8 +182,7 @@ def second_opinion(bench: Bench, case: Case) -> str:
         return f"{checks} no fault: the code is well formed, but means something else."
     flags = [f"--target={target_of(case.run)}", *(w for w in case.commands[-1] if w[:2] == "-f")]
     program = next(iter(case.inputs))
-    arguments = case.run[case.run.index("--"):] if "--" in case.run else []
-    words = ["run", "--check-passes", "-O2", *flags, program, *arguments]
+    words = with_arguments(["run", "--check-passes", "-O2", *flags, program], case.arguments)
     with bench.compiler.workspace(case.inputs) as folder:
         errors = dagcc(bench.compiler, words, folder, bench.seconds).errors
     return f"{shown(words)} says:\n{errors}" if "dagcc: " in errors else ""
@@ -194,7 +194,7 @@ def check_results(bench: Bench, case: Case, seen: Observation) -> None:
     if not case.run:
         return compare(case.output, seen.printed, "what it prints", context=4)
     try:
-        compare(case.output, seen.output, shown(case.run), context=0)
+        compare(case.output, seen.output, shown(case.run_command), context=0)
     except Fault as fault:
         advice = "" if case.is_hidden else second_opinion(bench, case)
         raise Fault(WRONG, f"Miscompiled. {fault.summary}", f"{fault.detail}\n{advice}") from None

@@ -144,7 +144,6 @@ def make_kit(labs: list[Lab], catalogue: Catalogue, folder: Path) -> None:
     tools = folder / "kit"
     for path in {path for library in [whole, *libraries] for path in library.objects}:
         copy(path, tools / "lib" / path.name)
-    step("strip", ["strip", "--strip-debug", *tools.glob("lib/*.o")])
     add_tools(exams, whole.recipe.files, tools)
     add_grader(tools)
     recipes = {lab.name: library.recipe for lab, library in zip(labs, libraries)}

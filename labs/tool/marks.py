@@ -5,9 +5,10 @@ import math
 from dataclasses import dataclass, field
 from functools import partial
 
+from harness.steps import in_processes
+
 from labs.tool.exam import Case, Exam, Step
 from labs.tool.judge import Bench, Fault, judge
-from labs.tool.parallel import each
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def sit(bench: Bench, exam: Exam) -> Grade:
     steps = exam.steps
     for hidden in (False, True):
         lists = [[case for case in step.cases if case.is_hidden == hidden] for step in steps]
-        for results in each(partial(until_one_fails, bench, exam), list(filter(None, lists))):
+        jobs = list(filter(None, lists))
+        for results in in_processes(partial(until_one_fails, bench, exam), jobs):
             grade.results.update(results)
         steps = [step for step in steps if not any(map(grade.fault_of, step.cases))]
     return grade

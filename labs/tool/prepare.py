@@ -15,20 +15,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from harness.steps import Failure
+from harness.steps import Failure, in_processes
 from harness.toolchains import PEERS
 
 from labs.tool import prebuilt
 from labs.tool.build import link
 from labs.tool.catalogue import LABS, Catalogue
-from labs.tool.exam import ALL, QUICK_SECONDS, Case, CrossTools, Exam, Expectation, Step
+from labs.tool.exam import (
+    ALL, QUICK_SECONDS, Case, CrossTools, Exam, Expectation, Step, with_arguments,
+)
 from labs.tool.judge import (
-    STATISTICS, Bench, Fault, Observation, check_effect, check_results, dagcc, observe, shown,
-    target_of,
+    STATISTICS, Bench, Fault, Observation, check_effect, check_results, compile_case, dagcc,
+    observe, run_case, shown, target_of,
 )
 from labs.tool.lab import Lab
-from labs.tool.listing import countable, unusual_lines
-from labs.tool.parallel import each
+from labs.tool.listing import unusual_lines
 from labs.tool.recipe import library_of, objects_for, starter_objects
 from labs.tool.sandbox import Sandbox
 from labs.tool.testfile import Limit, Test, parse_test, stripped, subject_and_driver, with_includes
@@ -74,14 +75,14 @@ def filled(template: str, test: Test, program: str, driver: list[str]) -> list[s
     return [each for word in shlex.split(template) for each in words.get(word, [word])]
 
 
-def divided(run: list[str], program: str) -> tuple[list[str], list[str]]:
+def divided(run: list[str]) -> tuple[list[str], list[str]]:
     """A command that compiles and runs a program, as the student's part and the teacher's."""
-    options = run[1:run.index("--")] if "--" in run else run[1:]
+    options = run[1:]
     stage, output = ("-emit-ir", "output.ll") if "--check" in run else ("-S", "output.s")
     of_run = [word for word in options if word.startswith(("--stats", "--check", "--leaks"))]
     compiling = [word for word in options if word not in of_run]
     running = [f"--target={target_of(run)}", *(w for w in of_run if w != "--check-passes"), output]
-    return [*compiling, stage, "-o", output], ["run", *running, *run[len(options) + 1:]]
+    return [*compiling, stage, "-o", output], ["run", *running]
 
 
 def cross_tools(lab: Lab) -> CrossTools | None:
@@ -149,9 +150,9 @@ class Preparation:
         if test.output is not None or not self.lab.run or test.error_lines:
             return test.output or ""
         target = f"--target={target_of(shlex.split(self.lab.run))}"
-        command = ["run", "--check", "--leaks=ignore", target, *test.flags, program, *arguments]
+        command = ["run", "--check", "--leaks=ignore", target, *test.flags, program]
         files = with_includes(program, stripped(test.text), test.path.parent)
-        return self.teachers([command], files)[""].decode()
+        return self.teachers([with_arguments(command, arguments)], files)[""].decode()
 
     def case_of(self, test: Test) -> Case:
         program = f"program{test.path.suffix}"
@@ -159,13 +160,14 @@ class Preparation:
         driver = self.driver_of(test, driver_text)
         commands = [filled(template, test, program, []) for template in self.lab.inspect]
         run = filled(self.lab.run, test, program, list(driver))
+        end = run.index("--") if "--" in run else len(run)
+        run, arguments = run[:end], run[end + 1:]
         if program in run:
-            compiling, run = divided(run, program)
+            compiling, run = divided(run)
             commands.append(compiling)
         key = f"{self.seed if test.is_hidden else 'public'} {test.path.name}"
         number = str(Random(key).randrange(1, 1 << 30))
-        arguments = ["--", *(w.replace("{seed}", number) for w in test.arguments)]
-        arguments = arguments if test.arguments else []
+        arguments += [word.replace("{seed}", number) for word in test.arguments]
         return Case(
             name=f"{'hidden/' if test.is_hidden else ''}{test.path.name}",
             title=test.title,
@@ -173,41 +175,41 @@ class Preparation:
             is_hidden=test.is_hidden,
             inputs=self.inputs_of(test, program, subject),
             commands=commands,
-            run=run + arguments,
+            run=run,
             emitted=[word for word in run if word.endswith((".ll", ".s")) and word not in driver],
             driver=driver,
+            arguments=arguments,
             output=self.output_of(test, program, arguments),
             error_lines=test.error_lines,
         )
 
-    def settled(self, expected: Expectation, seen: Observation, code: str) -> Expectation:
+    def settled(self, expected: Expectation, seen: Observation) -> Expectation:
         """A part is sought in the code that is run, unless the commands print something else by
         that name."""
         emitted = b"".join(seen.emitted.values()).decode()
         in_code, in_print = (self.exam.text_of(expected.part, t) for t in (emitted, seen.printed))
         is_in_code = bool(in_code) and (expected.part == ALL or in_print in (None, in_code))
-        text = self.exam.text_of(expected.part, code if is_in_code else seen.printed) or ""
+        text = self.exam.text_of(expected.part, seen.code if is_in_code else seen.printed) or ""
         count = bound(Limit(expected.count, expected.is_percentage), expected.count_in(text))
         return replace(expected, count=count, is_percentage=False, is_in_code=is_in_code)
 
     def completed(self, case: Case, test: Test) -> Case:
         started = time.monotonic()
-        seen = observe(self.reference, self.exam, case)
+        compiled = compile_case(self.reference, case)
+        listings = [text for name, text in compiled.emitted.items() if name.endswith(".s")]
+        known = unusual_lines(b"".join(listings).decode(errors="replace"), target_of(case.run))
+        case = replace(case, known_lines=known)
+        seen = run_case(self.reference, self.exam, case, compiled)
         is_quick = time.monotonic() - started < QUICK_SECONDS / 2
-        known: frozenset[str] = frozenset()
-        if any(name.endswith(".s") for name in case.emitted):
-            known = unusual_lines(seen.code, target_of(case.run))
-            seen = replace(seen, code=countable(seen.code, target_of(case.run), known))
         limits = {name: Limit(most) for name, most in self.lab.limits.items()} | test.limits
         for name in filter(None, [*limits, self.lab.contest]):
             if name not in seen.counts and not case.error_lines:
-                raise Failure(f"{shown(case.run)} does not count {name} in {STATISTICS}")
+                raise Failure(f"{shown(case.run_command)} does not count {name} in {STATISTICS}")
         case = replace(
             case,
             output=case.output if case.run or test.output is not None else seen.printed,
-            expectations=[self.settled(each, seen, seen.code) for each in test.expectations],
+            expectations=[self.settled(each, seen) for each in test.expectations],
             limits={n: bound(limits[n], count) for n, count in seen.counts.items() if n in limits},
-            known_lines=known,
             is_quick=is_quick,
             reference_count=seen.counts.get(self.lab.contest, 0),
         )
@@ -258,7 +260,7 @@ def prepare(lab: Lab, catalogue: Catalogue, seed: int | None) -> Exam:
     def make(folder: Path) -> None:
         exam = Exam(lab.name, str(lab), lab.part, lab.contest, cross_tools(lab), [])
         with bench_of(objects, exam.cross) as reference:
-            cases = each(Preparation(lab, exam, reference, seed), tests)
+            cases = in_processes(Preparation(lab, exam, reference, seed), tests)
         if lab.contest:
             cases = with_starter_counts(cases, exam, objects | starter_objects([lab]))
         (folder / "exam").write_bytes(pickle.dumps(replace(exam, steps=steps_of(tests, cases))))

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from harness.steps import Failure, step
+from harness.steps import Failure, in_processes, step
 
 from labs.tool import prebuilt
 from labs.tool.catalogue import Catalogue
 from labs.tool.exam import Recipe
 from labs.tool.lab import Lab, starter_of
-from labs.tool.parallel import each
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def starter_object(job: tuple[str, list[Lab]]) -> Path:
 
 def starter_objects(labs: list[Lab]) -> dict[str, Path]:
     files = list(dict.fromkeys(file for lab in labs for file in lab.graded_files))
-    return dict(zip(files, each(starter_object, [(file, labs) for file in files])))
+    return dict(zip(files, in_processes(starter_object, [(file, labs) for file in files])))
 
 
 def objects_for(lab: Lab, catalogue: Catalogue) -> dict[str, Path]:

@@ -6,20 +6,19 @@ import json
 import pickle
 import shlex
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from harness.steps import Failure
+from harness.steps import Failure, in_processes
 
 from labs.tool.build import (
     FLAGS, WARNINGS, BuildFailure, Compiled, Toolchain, compile_file, link, precompile_headers,
     refuse_forbidden,
 )
-from labs.tool.exam import Case, Exam, Recipe, Step
+from labs.tool.exam import Case, Exam, Recipe
 from labs.tool.grader import SECONDS
 from labs.tool.judge import Bench
 from labs.tool.marks import Grade, sit
-from labs.tool.parallel import each
 from labs.tool.report import as_text, clear_results, in_full, smallest_failure, write_results
 from labs.tool.sandbox import Sandbox
 from labs.tool.submission import read_source
@@ -74,7 +73,7 @@ class Kit:
         write_compile_commands(self.top, self.contents.whole)
         if not (build / "standard.h.gch").exists():
             precompile_headers(self.tools, build / "standard.h", ["-g"])
-        compiled = each(self.compile, recipe.files)
+        compiled = in_processes(self.compile, recipe.files)
         for file, result in zip(recipe.files, compiled):
             refuse_forbidden(recipe, file, result)
         link(self.tools, recipe, [result.code for result in compiled], [], build / "dagcc")
@@ -115,15 +114,12 @@ def build(kit: Kit, options: argparse.Namespace) -> int:
 
 
 def test_some(kit: Kit, exam: Exam, options: argparse.Namespace) -> int:
-    name = Path(options.test).name
-    cases = [case for case in exam.cases if case.name.startswith(name)]
-    if not cases:
-        raise Failure(f"no test starts with '{name}'; they are in labs/{exam.name}/tests")
-    grade = kit.sit(replace(exam, steps=[Step(0, [case]) for case in cases]), options.seconds)
+    exam = exam.only(options.test)
+    grade = kit.sit(exam, options.seconds)
     if grade.build_errors:
         raise BuildFailure(grade.build_errors)
     print(in_full(grade))
-    print(kit.lay_out(smallest_failure(grade) or cases[0]))
+    print(kit.lay_out(smallest_failure(grade) or exam.cases[0]))
     return 0 if grade.is_perfect else 1
 
 
@@ -158,18 +154,14 @@ def list_labs(kit: Kit, options: argparse.Namespace) -> int:
     return 0
 
 
-def add_test_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--results", metavar="FILE", type=Path, help="also write them as JSON")
-    parser.add_argument("--seconds", type=int, help="the processor time for one command")
-
-
 def parse_command_line() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev", description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     building = commands.add_parser("build", help="make build/dagcc")
     building.set_defaults(run=build)
     testing = commands.add_parser("test", help="build, and run the tests or those that start so")
-    testing.add_argument("test", metavar="TEST", nargs="?", help="such as 04")
+    some_or_all = testing.add_mutually_exclusive_group()  # Only the whole exam has marks.
+    some_or_all.add_argument("test", metavar="TEST", nargs="?", help="such as 04")
     testing.add_argument("--lab", metavar="N", help="if the kit has several")
     testing.set_defaults(run=test)
     lab = commands.add_parser("lab", help="`list` names the labs; `grade N .` tests one")
@@ -179,8 +171,10 @@ def parse_command_line() -> argparse.Namespace:
     grading.add_argument("lab", metavar="N")
     grading.add_argument("folder", metavar="DIR", type=Path)
     grading.set_defaults(run=grade, test=None)
+    for place in (some_or_all, grading):
+        place.add_argument("--results", metavar="FILE", type=Path, help="also write them as JSON")
     for command in (testing, grading):
-        add_test_options(command)
+        command.add_argument("--seconds", type=int, help="the processor time for one command")
     for command in (building, testing):
         command.add_argument("--debug", action="store_true", help="let gdb see your variables")
     parser.set_defaults(debug=False)

@@ -6,11 +6,10 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness.steps import Failure, check_all, expect, outcome_of
+from harness.steps import Failure, check_all, expect, in_processes, outcome_of
 from harness.toolchains import ROOT
 
 from labs.tool import prebuilt
-from labs.tool.parallel import each
 from labs.tool.prepare import bench_of
 
 PROGRAM = """
@@ -63,5 +62,5 @@ def check(compiler: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as compilers:
-        each(partial(build, folder=Path(compilers)), list(FAULTS))
+        in_processes(partial(build, folder=Path(compilers)), list(FAULTS))
         sys.exit(check_all(check, [Path(compilers, name) for name in FAULTS]))

@@ -1,5 +1,6 @@
 """Running commands, and many checks at once, with failures that say what went wrong."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -12,6 +13,7 @@ from typing import TypeVar
 Command = Sequence[str | Path]
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+CORES = len(os.sched_getaffinity(0))
 
 
 class Failure(Exception):
@@ -82,18 +84,30 @@ def in_parallel(
             except Failure as failure:
                 return job, failure
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         yield from pool.map(attempt, jobs)
 
 
+def in_processes(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    """For work that enters a sandbox between fork and exec, which is not safe among threads. The
+    results are in the order of the jobs. Within a worker the cores are taken already."""
+    if len(jobs) < 2 or multiprocessing.current_process().daemon:
+        return list(map(work, jobs))
+    with multiprocessing.get_context("fork").Pool(CORES) as pool:
+        return pool.map(work, jobs, chunksize=1)
+
+
+def tally(verdicts: list[bool]) -> int:
+    """Prints the totals and returns an exit code. Having nothing to check is a failure too."""
+    print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
+    return 0 if verdicts and all(verdicts) else 1
+
+
 def check_all(check: Callable[[Job, Path], object], jobs: Iterable[Job]) -> int:
-    """Lists the failures and returns an exit code. Having nothing to check is a failure too."""
-    passed = failed = 0
+    """Lists the failures and returns an exit code."""
+    verdicts = []
     for job, outcome in in_parallel(check, jobs):
-        if isinstance(outcome, Failure):
-            failed += 1
+        verdicts.append(not isinstance(outcome, Failure))
+        if not verdicts[-1]:
             print(f"{job}: {outcome}", flush=True)
-        else:
-            passed += 1
-    print(f"{passed} passed, {failed} failed")
-    return 0 if passed and not failed else 1
+    return tally(verdicts)

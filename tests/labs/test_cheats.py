@@ -7,11 +7,10 @@ import unittest
 from pathlib import Path
 
 from common import PROMOTE, SEED, STARTER, grader_of, graded, lab_command, with_body, write_files
-from harness.steps import Failure
+from harness.steps import Failure, in_processes
 from harness.toolchains import ROOT
 
 from labs.tool.listing import countable
-from labs.tool.parallel import each
 from labs.tool.report import as_text, write_results
 
 
@@ -80,7 +79,7 @@ def all_that_is_reported(grade):
 class Cheats(unittest.TestCase):
     def grade_all(self, *sources):
         grader_of("1-ssa")
-        return each(graded, [("1-ssa", {PROMOTE: source}) for source in sources])
+        return in_processes(graded, [("1-ssa", {PROMOTE: source}) for source in sources])
 
     def test_the_solution_and_what_is_forbidden_cannot_be_built_in(self):
         reasons = {

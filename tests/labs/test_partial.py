@@ -3,10 +3,10 @@
 import unittest
 
 from common import CATALOGUE, SEED, graded
+from harness.steps import in_processes
 from harness.toolchains import ROOT
 
 from labs.tool.blanks import blanked
-from labs.tool.parallel import each
 from labs.tool.prepare import prepare
 from labs.tool.report import as_text
 
@@ -75,7 +75,7 @@ def job(name, change):
 
 class PartialMarks(unittest.TestCase):
     def test_each_attempt_loses_just_its_own_steps(self):
-        grades = each(graded, [job(name, change) for name, change, _ in ATTEMPTS])
+        grades = in_processes(graded, [job(name, change) for name, change, _ in ATTEMPTS])
         for (name, _, numbers), grade in zip(ATTEMPTS, grades):
             with self.subTest(name, steps=numbers):
                 lost = [step for step in grade.exam.steps if not grade.score_of(step)]
@@ -86,7 +86,8 @@ class PartialMarks(unittest.TestCase):
 
     def test_a_contest_pays_for_fewer_instructions_unless_any_result_is_wrong(self):
         rows = [CLEANED_UP, MISCOMPILING + CLEANED_UP]
-        better, wrong = each(graded, [job("19-contest", course_passes_and(each)) for each in rows])
+        jobs = [job("19-contest", course_passes_and(each)) for each in rows]
+        better, wrong = in_processes(graded, jobs)
         self.assertTrue(20 < better.score < 90 and better.ratio > 1, as_text(better, []))
         self.assertEqual(sum(not wrong.passed(case) for case in wrong.exam.cases), 1)
         self.assertEqual((wrong.score, wrong.ratio), (0, None))
