@@ -126,7 +126,7 @@ using enum specs::Trait;
 struct InstrDesc {
   Opcode opcode = 0;
   // `{1}` prints operand 1, and `{:if}` the predicate. `{1:name}` or `{:name}` asks the target's
-  // `printModified`. Instructions that must stay together share a row, a line each.
+  // `modifiers`. Instructions that must stay together share a row, a line each.
   std::string_view text;
   specs::OperandSpecs operands;
   uint16_t traits = 0;
