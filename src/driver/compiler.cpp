@@ -144,6 +144,7 @@ void Compiler::translate(const SourceFile& file, Language language) {
   options.checks = invocation.checks;
   options.declaresMembers = (invocation.lto == true && invocation.stage == Stage::Object) ||
                             options_.wantsDump(ir::kStructAdvice);
+  options.describesStructs = invocation.command == Command::Explore;
   if (options_.wantsDump("ast")) options.dumpAst = options_.print;
   unit_->module.sourceName = file.path;
   frontend::translate(preprocess(file, language), options, unit_->module, diagnostics);

@@ -19,17 +19,18 @@ enum class Standard : uint8_t { C89, C99, C11, C17, C23 };
 
 struct LanguageOptions {
   Standard standard = Standard::C17;
-  bool gnuKeywords = true;       // -std=gnu*: `asm`, `typeof` and `inline` need no underscores.
-  bool gnuInline = false;        // -fgnu89-inline; C89 implies it.
-  bool floatConstants = false;   // -fsingle-precision-constant
-  bool fcommon = false;          // -fcommon
-  bool optimizes = false;        // Some builtins are then answered by the optimizer.
-  bool exceptions = false;       // -fexceptions
-  bool builtins = true;          // Off under -fno-builtin and -ffreestanding.
-  bool pedantic = false;         // -pedantic: warn of what ISO C forbids.
-  bool pedanticErrors = false;   // -pedantic-errors: refuse it.
-  bool checks = false;           // The IR is for `dagcc run --check`.
-  bool declaresMembers = false;  // The IR keeps how C declares each member, for advice on layout.
+  bool gnuKeywords = true;        // -std=gnu*: `asm`, `typeof` and `inline` need no underscores.
+  bool gnuInline = false;         // -fgnu89-inline; C89 implies it.
+  bool floatConstants = false;    // -fsingle-precision-constant
+  bool fcommon = false;           // -fcommon
+  bool optimizes = false;         // Some builtins are then answered by the optimizer.
+  bool exceptions = false;        // -fexceptions
+  bool builtins = true;           // Off under -fno-builtin and -ffreestanding.
+  bool pedantic = false;          // -pedantic: warn of what ISO C forbids.
+  bool pedanticErrors = false;    // -pedantic-errors: refuse it.
+  bool checks = false;            // The IR is for `dagcc run --check`.
+  bool declaresMembers = false;   // The IR keeps how C declares each member, for advice on layout.
+  bool describesStructs = false;  // The IR gets each struct as C sees it, for the explorer.
   CodeOptions code;
   ir::Visibility visibility = ir::Visibility::Default;   // -fvisibility=
   ir::TlsModel tlsModel = ir::TlsModel::GeneralDynamic;  // -ftls-model=

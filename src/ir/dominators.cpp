@@ -97,6 +97,7 @@ IdVector<BlockId, SmallVector<BlockId, 2>> dominanceFrontiers(const Function& fu
   IdVector<BlockId, SmallVector<BlockId, 2>> frontiers(function.blockCount());
   for (const BlockId join : function.blocks()) {
     for (BlockId at : function[join].preds) {
+      if (!dominators.isReachable(at)) continue;
       for (; at != dominators.idom(join); at = dominators.idom(at)) {
         if (!frontiers[at].empty() && frontiers[at].back() == join) break;
         frontiers[at].push_back(join);

@@ -168,6 +168,7 @@ unsigned Function::useCount(ValueId id) const {
 void Function::replaceAllUses(ValueId old, ValueId replacement) {
   if (old == replacement) return;
   if (debug) debug->replaced.emplace_back(old, replacement);
+  if (replacementLog) replacementLog->emplace_back(old, replacement);
   while (const UseId use = values_[old].firstUse) {
     if (debug) debug->changed.push_back(links_[use].user);
     unlink(use);

@@ -32,7 +32,6 @@ using GlobalId = Id<struct GlobalTag>;
 using SignatureId = Id<struct SignatureTag>;
 using AsmId = Id<struct AsmTag>;
 using AliasTag = Id<struct AliasTagTag>;  // None may alias anything.
-
 using ScopesId = Id<struct ScopesTag>;
 
 // A set of a function's alias scopes, with bit n for scope n. See alias_scopes.h.
@@ -216,7 +215,8 @@ class Function {
     return operand(phi, predecessorIndex(values_[phi].block, pred));
   }
 
-  std::optional<debug::Tracker> debug;  // Under -g.
+  std::optional<debug::Tracker> debug;                                     // Under -g.
+  std::optional<std::vector<std::pair<ValueId, ValueId>>> replacementLog;  // For the explorer.
 
  private:
   // The place of one operand on the use list of the value that it names.

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct Exposure {
   std::string origin;  // If it was read from IR text: the `file:line:col` given there.
 };
 
+struct SourceStruct;
+
 struct Type {
   TypeKind kind = TypeKind::Void;
   unsigned bits = 0;   // Of a scalar, or of one lane of a vector. At most 64.
@@ -53,6 +56,7 @@ struct Type {
   std::string definition;
   // Each field as C declares it, for advice on layout. Empty for padding, and if they are unknown.
   std::vector<std::string> declarations;
+  std::shared_ptr<const SourceStruct> source;  // Only for the explorer: see source_struct.h.
 
   bool isInteger() const { return kind == TypeKind::Integer; }
   bool isFloat() const { return kind == TypeKind::Float; }
@@ -95,6 +99,9 @@ class Types : public Freezable {
   void setDeclarations(TypeId namedStruct, std::vector<std::string> texts) {
     byId_[namedStruct]->declarations = std::move(texts);
   }
+  void setSource(TypeId namedStruct, std::shared_ptr<const SourceStruct> source) {
+    byId_[namedStruct]->source = std::move(source);
+  }
 
   // The integer as wide as a pointer.
   TypeId intPtr() const { return (*this)[kPtr].bits == 64 ? kI64 : kI32; }
@@ -103,6 +110,9 @@ class Types : public Freezable {
   // `scalar`, with as many lanes as `shape` has.
   TypeId withScalar(TypeId shape, TypeId scalar);
   uint64_t memberOffset(TypeId aggregate, uint64_t i) const;
+
+  // Only for the explorer: all that the source defines, even those for which the IR needs no type.
+  std::vector<std::shared_ptr<const SourceStruct>> sourceStructs;
 
  private:
   TypeId add(Type type);

@@ -76,6 +76,7 @@ bool Diagnostics::warns(Warning which, SourceLoc loc) const {
 Diagnostics& Diagnostics::reportWarning(Warning which, SourceLoc loc, fmt::string_view format,
                                         fmt::format_args args) {
   lastWasShown_ = warns(which, loc);
+  lastWasRemark_ = false;
   if (!lastWasShown_) return *this;
   const bool isError = options_.warningSettings.isError(which);
   if (isError) ++promotedCount_;
@@ -132,6 +133,9 @@ void Diagnostics::appendMacroChain(std::string& out, SourceLoc loc) const {
 Diagnostics& Diagnostics::report(bool shown, Severity severity, SourceLoc loc,
                                  fmt::string_view format, fmt::format_args args) {
   lastWasShown_ = shown;
+  if (severity != Severity::Note) lastWasRemark_ = severity == Severity::Remark;
+  if (severity == Severity::Note && lastWasRemark_ && onRemarkNote)
+    onRemarkNote(loc, fmt::vformat(format, args));
   if (!shown) return *this;
   loc = files_.withoutAlias(loc);
   std::string text;

@@ -103,6 +103,8 @@ class Diagnostics {
 
   // If set, called for every remark, whether or not a flag asks to print it.
   std::function<void(Remark)> onRemark;
+  // Likewise, for each note that is attached to a remark.
+  std::function<void(SourceLoc, std::string text)> onRemarkNote;
 
  private:
   enum class Severity : uint8_t { Error, Warning, Note, Remark, RuntimeError, Leak };
@@ -124,6 +126,7 @@ class Diagnostics {
   unsigned errorCount_ = 0;
   unsigned promotedCount_ = 0;
   bool lastWasShown_ = false;
+  bool lastWasRemark_ = false;
   SourceLoc lastInclude_;  // The #include that the last message was inside.
 };
 

@@ -45,6 +45,8 @@ class TypeLowering {
   // For an access to a scalar, which may be `member` of `record`.
   ir::AliasTag aliasTag(const Type* type, const Tag* record, const Member* member);
 
+  // None if the IR has not needed it so far.
+  ir::TypeId typeIfLowered(const Tag& tag) const { return records_[tag.index].type; }
   // The name of its struct in the IR, but for a number that makes that unique.
   std::string stemOf(const Tag& tag) const;
 

@@ -1,6 +1,7 @@
 #include "frontend/irgen/unit_emitter.h"
 
 #include "frontend/irgen/function_emitter.h"
+#include "frontend/irgen/source_structs.h"
 
 namespace dagcc::frontend {
 namespace {
@@ -89,6 +90,7 @@ void UnitEmitter::emit() {
   }
   lower.recordExposures();
   if (options.declaresMembers) lower.recordDeclarations(diagnostics.files());
+  if (options.describesStructs) describeStructs(unit, lower, module.types);
 }
 
 Name UnitEmitter::freshName(const std::string& stem, bool isAlwaysNumbered) {

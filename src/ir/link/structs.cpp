@@ -30,6 +30,7 @@ StructLinker::StructLinker(std::span<Module* const> parts, Module& linked)
     : parts_(parts), linked_(linked) {
   for (size_t part = 0; part < parts.size(); ++part) {
     const Types& types = parts[part]->types;
+    std::ranges::copy(types.sourceStructs, std::back_inserter(linked.types.sourceStructs));
     nodeOf_.emplace_back(types.ids().limit);
     linkedTypes_.emplace_back(types.ids().limit);
     for (const TypeId id : types.ids()) {
@@ -119,6 +120,7 @@ TypeId StructLinker::linkedStruct(size_t node) {
   const TypeId id = nodes_[node].linked = linked_.types.namedStruct(linked_.names.intern(name));
   linked_.types.setDefinition(id, type.definition);
   linked_.types.setDeclarations(id, type.declarations);
+  linked_.types.setSource(id, type.source);
   if (!type.isOpaque) linked_.types.setFields(id, fieldsOf(part, type), type.isPacked);
   return id;
 }

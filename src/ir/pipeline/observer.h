@@ -10,6 +10,10 @@ namespace dagcc::ir {
 constexpr PassInfo kFrontEnd{"front-end",
                              "As generated from C: every local variable is a slot in memory."};
 
+namespace layout {
+struct Decision;
+}
+
 // dag/observer.h carries this on through the back end.
 class Observer {
  public:
@@ -18,6 +22,8 @@ class Observer {
   // `function` is none for a pass on the whole module.
   virtual void passRan(const PassInfo& pass, const Module& module, GlobalId function,
                        bool changed) = 0;
+  // From the data layout pass, for each struct that it looks at, before it rewrites any.
+  virtual void layoutDecided(const Module& /*module*/, const layout::Decision& /*decision*/) {}
 };
 
 }  // namespace dagcc::ir

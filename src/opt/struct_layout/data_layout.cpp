@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "ir/debug/info.h"
+#include "ir/pipeline/observer.h"
 #include "opt/struct_layout/advice.h"
+#include "opt/struct_layout/decision.h"
 #include "opt/struct_layout/rewrite.h"
 #include "opt/struct_layout/wrappers.h"
 #include "support/text.h"
@@ -36,16 +38,17 @@ class Report {
 
   void remark() const {
     const std::string name = sourceNameOf(program_.module, type_);
-    const auto at = [&](const Cause& cause) { return cause.loc ? cause.loc : usage_.loc; };
-    if (!plan_) return program_.missed(at(frozen_), "'{}' is {}", name, decision());
     if (changes_) program_.remark(usage_.loc, "'{}': {}; {}", name, decision(), sizes());
-    if (const Cause& cause = plan_->whyUndivided) {
-      program_.missed(at(cause), "'{}' stays in one piece: {}", name, cause.what);
-    } else if (const Cause& other = plan_->whyUnpooled) {
-      program_.missed(at(other), "'{}' gets no pool: {}", name, other.what);
+    if (const std::optional<Obstacle> found = obstacle()) {
+      program_.missed(found->loc, "'{}' {}", name, found->text);
     } else if (!changes_) {
       program_.missed(usage_.loc, "'{}' is {}", name, decision());
     }
+  }
+
+  void tell(Observer& observer) const {
+    observer.layoutDecided(program_.module,
+                           {type_, usage_, plan_, changes_, decision(), obstacle()});
   }
 
   void print(std::string& out) const {
@@ -64,6 +67,16 @@ class Report {
   }
 
  private:
+  std::optional<Obstacle> obstacle() const {
+    const auto at = [&](const Cause& cause) { return cause.loc ? cause.loc : usage_.loc; };
+    if (!plan_) return Obstacle{"is " + decision(), at(frozen_)};
+    if (const Cause& cause = plan_->whyUndivided)
+      return Obstacle{fmt::format("stays in one piece: {}", cause.what), at(cause)};
+    if (const Cause& cause = plan_->whyUnpooled)
+      return Obstacle{fmt::format("gets no pool: {}", cause.what), at(cause)};
+    return std::nullopt;
+  }
+
   std::string newPlace(unsigned field) const {
     const std::optional<FieldPlace> place = plan_->places[field];
     if (!place) return "removed";
@@ -155,6 +168,7 @@ bool optimizeDataLayout(Program& program) {
   for (const auto& [type, used] : usage) {
     const Report report(program, type, used, survey, plans);
     report.remark();
+    if (program.options.observer) report.tell(*program.options.observer);
     changes |= report.changes();
     if (debug::Info* info = program.module.debug; info && report.changes())
       info->changedLayouts.emplace(
