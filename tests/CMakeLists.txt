@@ -10,9 +10,12 @@ endfunction()
 
 dagcc_python_test(layers -m harness.layers src)
 # Debian's Selenium is installed for Debian's Python, which need not be the first on the path.
-add_test(NAME explore COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/explore/test_page.py)
-set_tests_properties(explore PROPERTIES ENVIRONMENT
-                     "DAGCC=$<TARGET_FILE:dagcc>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests")
+foreach(browser chromium firefox)
+  add_test(NAME explore-${browser}
+           COMMAND /usr/bin/python3 -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/explore)
+  set_tests_properties(explore-${browser} PROPERTIES ENVIRONMENT
+    "DAGCC=$<TARGET_FILE:dagcc>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests;TEST_BROWSER=${browser}")
+endforeach()
 dagcc_python_test(reading -m harness.reading)
 dagcc_python_test(headers -m harness.headers)
 dagcc_python_test(features -m harness.features)

@@ -18,7 +18,7 @@ void printForObserver(const ir::PassInfo& pass, const machine::Function& functio
   printer.printed = &instrs;
   (printer.*print)(function);
   printer.printed = nullptr;
-  observer.functionPrinted(pass, function.global, printer.out, instrs);
+  observer.functionPrinted(pass, function, printer.out, instrs);
   printer.out = std::move(earlier) + printer.out;
 }
 

@@ -9,8 +9,9 @@
 #include "ir/pipeline/observer.h"
 
 namespace dagcc::machine {
+struct Function;
 struct PrintedInstr;
-}
+}  // namespace dagcc::machine
 
 namespace dagcc::dag {
 
@@ -30,7 +31,8 @@ class Observer : public ir::Observer {
   // place as `loc`. Every later step keeps positions, so the observer will know them again by it.
   virtual SourceLoc tag(Value node, SourceLoc loc) = 0;
   // After a pass on machine IR or, last of all, "assembly".
-  virtual void functionPrinted(const ir::PassInfo& pass, ir::GlobalId id, std::string_view text,
+  virtual void functionPrinted(const ir::PassInfo& pass, const machine::Function& function,
+                               std::string_view text,
                                std::span<const machine::PrintedInstr> instrs) = 0;
 };
 

@@ -1,23 +1,11 @@
-"""Makes pages with `dagcc explore`, and uses them in headless Chromium as a reader would."""
+"""The panes of an explorer page, and how a selection in one shows in the others."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-from harness.toolchains import DAGCC, ROOT
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
-from selenium.webdriver.common.by import By
-from selenium.webdriver.common.keys import Keys
-
-QUIET = ("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-         "--disable-component-update --disable-sync --disable-dev-shm-usage "
-         "--window-size=1920,1200").split()
+from harness.toolchains import ROOT
+from reader import (FOLDER, Keys, PageTest, browser, click, click_token, dagcc, in_page, in_view,
+                    mnemonics, open_page, pick, press, script, texts)
 
 SAMPLE = """\
 static int twice(int v) { return v + v; }
@@ -42,62 +30,7 @@ MARKUP = (
 )
 
 
-def setUpModule():
-    global browser, folder
-    folder = Path(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in QUIET + [f"--user-data-dir={folder}/profile"]:
-        options.add_argument(flag)
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
-    unittest.addModuleCleanup(browser.quit)
-
-
-def dagcc(*words, **options):
-    return subprocess.run([DAGCC, *words], check=True, capture_output=True, cwd=folder, **options)
-
-
-def open_page(source, *flags, name="input.c", **options):
-    (folder / name).write_bytes(source if isinstance(source, bytes) else source.encode())
-    run = dagcc("explore", "--verify", *flags, name, "-o", "page.html", **options)
-    browser.get((folder / "page.html").as_uri())
-    return run.stderr.decode()
-
-
-def texts(selector):
-    found = browser.execute_script(
-        "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent)", selector)
-    return [text.strip() for text in found]
-
-
-def click(selector, holding=""):
-    position = [holding in text for text in texts(selector)].index(True)
-    script = "return document.querySelectorAll(arguments[0])[arguments[1]]"
-    browser.execute_script(script, selector, position).click()
-
-
-def pick(selector, label):
-    click(f"{selector} option", label)
-
-
-def press(key):
-    browser.find_element(By.TAG_NAME, "body").send_keys(key)
-
-
-def mnemonics(selector):
-    return [text.split()[0] for text in texts(selector)]
-
-
-class Page(unittest.TestCase):
-    def tearDown(self):
-        self.assertEqual(browser.get_log("browser"), [])
-
-    def assertShows(self, selector, pattern):
-        self.assertRegex("\n".join(texts(selector)), pattern)
-
+class Page(PageTest):
     def test_a_click_in_any_pane_marks_the_relatives_in_all(self):
         open_page(SAMPLE, "-O2")
         click("#source .spot", "/")
@@ -126,6 +59,54 @@ class Page(unittest.TestCase):
         self.assertLessEqual({"adds", "adc"}, set(mnemonics("#assembly .row.kin")))
         press(Keys.ESCAPE)
         self.assertEqual(texts(".kin, .near"), [])
+
+    def test_a_variable_marks_what_it_stands_for(self):
+        source = ("int f(int a, int n, int *p) {\n"
+                  "  int product = a * n;\n"
+                  "  int copy = product, k = 77;\n"
+                  "  for (int i = 0; i != n; i++)\n"
+                  "    *p++ = i;\n"
+                  "  return (copy ^ a) - k;\n"
+                  "}\n")
+        open_page(source, "-O1")
+        click_token(6, "copy")
+        self.assertShows("#ir .row.kin", r"^%\S+ = mul nsw i32 %a, %n$")
+        self.assertEqual(texts("#source .spot.kin"), ["*", "copy"])
+        self.assertEqual(mnemonics("#assembly .row.kin"), ["mul"])
+        click_token(6, "a")
+        self.assertEqual(texts("#ir .row.kin .text"), ["%a = argument i32"])
+        self.assertEqual(sorted(mnemonics("#assembly .row.kin")), ["eor", "mul"])
+        click_token(6, "k")
+        self.assertShows("#why .card", r"mem2reg replaced .*ptr %k.* by 77")
+        self.assertShows("#assembly .row.kin", "#77")
+        click_token(5, "i")
+        self.assertShows("#ir .row.kin", r"%i\S* = phi")
+        open_page(source, "-O0")
+        click_token(6, "copy")
+        self.assertShows("#ir .row.kin", r"%copy = alloca.*\n.*load i32, ptr %copy")
+
+    def test_a_use_in_inlined_code_leads_to_the_function_that_has_it(self):
+        open_page(SAMPLE, "-O2")
+        click_token(1, "v", last=True)
+        self.assertEqual(texts("#ir .row.kin .text"), ["%v = argument i32"])
+        self.assertShows("#why p", "In twice. Also in scale")
+
+    def test_a_store_that_nothing_replaces(self):
+        open_page("int f(int *p) { int v = *p; *p = v; return v; }\n", "-O2")
+        click("#source .margin")
+        self.assertShows("#why .remark", "removed a store of the value that is there")
+
+    def test_the_whole_file_takes_clicks(self):
+        open_page(SAMPLE, "-O2", "-g")
+        pick("#assembly select", "the whole file")
+        click("#assembly .row", "adc")
+        self.assertEqual(texts("#function option:checked"), ["wide"])
+        self.assertEqual(mnemonics("#assembly .row.chosen"), ["adc"])
+        self.assertEqual(texts("#source .row.kin .margin"), ["10"])
+        click("#source .spot", "^")
+        self.assertEqual(texts("#assembly option:checked"), ["the whole file"])
+        self.assertEqual(mnemonics("#assembly .row.kin"), ["eor"])
+        self.assertTrue(in_view("#assembly .row.kin"))
 
     def test_rules_are_named(self):
         open_page(SAMPLE, "-O2")
@@ -179,28 +160,20 @@ class Page(unittest.TestCase):
 
     def test_a_pane_can_be_enlarged(self):
         open_page(SAMPLE, "-O2")
-        before = browser.find_element(By.ID, "dag").size["width"]
+        width = 'return document.getElementById("dag").offsetWidth'
+        before = script(width)
         click("#dag .enlarge")
         self.assertEqual(texts("section:not([hidden]) h2"), ["DAG", "Why"])
-        self.assertGreater(browser.find_element(By.ID, "dag").size["width"], 1.5 * before)
+        self.assertGreater(script(width), 1.5 * before)
         press(Keys.ESCAPE)
-        self.assertEqual(browser.find_element(By.ID, "dag").size["width"], before)
-
-    def test_struct_layouts(self):
-        open_page((ROOT / "examples/data-layout.c").read_bytes(), "-O2", "-fwhole-program")
-        before = "#structs .part:first-of-type .field b"
-        self.assertEqual(texts(before), ["serial", "mass", "x", "y", "z"])
-        self.assertEqual(texts("#structs .field.dead b"), ["serial"])
-        after = "#structs .part:not(:first-of-type) .field b"
-        self.assertEqual(sorted(texts(after)), ["mass", "x", "y", "z"])
-        self.assertShows("#source .remark", "data-layout: .*removed 1 dead field")
+        self.assertEqual(script(width), before)
 
     def test_source_text_stays_text(self):
         open_page(MARKUP, "-O1", name="<b>&'.c")
         self.assertEqual(browser.title, "<b>&'.c – dagcc explore")
         expected = MARKUP.decode(errors="replace").replace("\x01", "␁").replace("\u202e", "\ufffd")
         self.assertEqual(texts("#source .text"), [line.strip() for line in expected.splitlines()])
-        self.assertEqual(len(texts("script")), 2)
+        self.assertEqual(len(texts("script:not([type='application/json'])")), 1)
         self.assertEqual(texts("img, #source .text b, #top b"), [])
         click("#source .spot", "+")
         self.assertEqual(mnemonics("#assembly .row.kin"), ["add"])
@@ -208,7 +181,7 @@ class Page(unittest.TestCase):
         self.assertEqual(texts("#source .row.kin .margin"), ["6"])
 
     def test_without_graphviz(self):
-        warning = open_page(SAMPLE, "-O2", env={"PATH": str(folder)})
+        warning = open_page(SAMPLE, "-O2", env={"PATH": str(FOLDER)})
         self.assertIn("install Debian's graphviz", warning)
         self.assertEqual(texts("svg"), [])
         self.assertShows("#dag .hint", "install Graphviz")
@@ -226,34 +199,36 @@ class Page(unittest.TestCase):
         open_page(f"{small}int big(int a, int b, int *p) {{\n{steps}  return b;\n}}\n", "-O1")
         self.assertEqual(len(texts("#source .row")), 2003)
         pick("#function", "big")
-        browser.execute_script("choose({ file: 0, line: 1900 })")
-        for pane, mark in (("source", ".row"), ("ir", ".row"), ("assembly", ".row"), ("dag", "")):
-            self.assertTrue(browser.execute_async_script("""
-                const [pane, mark, done] = arguments;
-                const isInView = (e) => document.elementFromPoint(
-                  ...((r) => [r.x + r.width / 2, r.y + r.height / 2])(e.getBoundingClientRect()))
-                  ?.closest(".kin");
-                requestAnimationFrame(() => requestAnimationFrame(() =>
-                  done([...document.querySelectorAll(`#${pane} ${mark}.kin`)].some(isInView))));
-                """, pane, mark), pane)
+        click("#source .chunk:nth-child(30) .row", "a & 10)")
+        for marked in ("#source .row.kin", "#ir .row.kin", "#assembly .row.kin", "#dag .kin"):
+            self.assertTrue(in_view(marked), marked)
         # Only what has come near the screen is decorated.
         self.assertLess(len(texts("#ir .margin")), len(texts("#ir .row")) / 2)
 
     def test_every_view_of_the_examples_draws(self):
         for target in ("armv7", "sunway", "riscv64"):
             open_page((ROOT / "examples/demo.c").read_bytes(), "-O2", f"--target={target}")
-            drawn = browser.execute_script("""
+            drawn = in_page("""
                 let drawn = 0;
                 for (const fn of record.functions) {
                   showFunction(fn, null);
-                  fn.stages.forEach((_, stage) => irPane.goTo(stage));
+                  fn.stages.forEach((_, stage) => {
+                    irPane.goTo(stage);
+                    const blocks = cfgPane.flowGraph?.blocks ?? [];
+                    const edges = blocks.flatMap((block) => block.preds).length;
+                    if (edges !== document.querySelectorAll("#cfg .edge").length) throw stage;
+                    blocks.forEach((block) => explainBlock({ block: block.source }));
+                  });
+                  fn.allocation.segments.forEach((s) => explainRegister({ register: s.value }));
                   fn.blocks.forEach((block, position) => block.phases.forEach((phase) => {
                     dagPane.goTo(position, phase.name);
                     const edges = phase.boxes.flatMap((box) => box.operands).length;
-                    if (edges && edges !== document.querySelectorAll(".edge").length) throw phase;
+                    const paths = document.querySelectorAll("#dag .edge").length;
+                    if (edges && edges !== paths) throw phase;
                     phase.boxes.forEach((box) => explainNode(dagPane.subjectOf(box.node)));
-                    drawn += document.querySelectorAll("svg").length;
+                    drawn += document.querySelectorAll("#dag svg").length;
                   }));
+                  fn.places.forEach((place) => relativesOf({ kind: "place", place }, fn, 0));
                 }
                 return drawn;""")
             self.assertGreater(drawn, 20)
@@ -270,8 +245,8 @@ class Page(unittest.TestCase):
         dagcc("run", "-fprofile-generate", "input.c")
         open_page(source, "-O2", "-fprofile-use")
         self.assertEqual(texts(".count")[-3:], ["1,235", "1,234", "1"])
-        shades = [label.value_of_css_property("background-color")
-                  for label in browser.find_elements(By.CSS_SELECTOR, ".count")]
+        shades = script("""return [...document.querySelectorAll(".count")].map(
+            (label) => getComputedStyle(label).backgroundColor)""")
         self.assertNotEqual(shades[-1], shades[-2])
 
     def test_watching_changes_no_code(self):
@@ -282,7 +257,3 @@ class Page(unittest.TestCase):
                 record = json.loads(re.search(b'json">(.*?)</script>', page)[1])
                 listing = dagcc("-S", *flags, example, "-o", "-").stdout.decode()
                 self.assertEqual(record["assembly"], listing)
-
-
-if __name__ == "__main__":
-    unittest.main()

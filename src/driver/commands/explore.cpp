@@ -46,7 +46,8 @@ std::string makeExplorerPage(Compiler& compiler) {
       record, [&](const std::string& graphs) { return runDot(graphs, compiler.diagnostics); });
   if (!record.hasGraphviz) {
     compiler.diagnostics.warning(
-        {}, "cannot run Graphviz's dot, so the page shows DAGs as text; install Debian's graphviz");
+        {},
+        "cannot run Graphviz's dot, so the page shows graphs as text; install Debian's graphviz");
   }
   return explore::makePage(record);
 }

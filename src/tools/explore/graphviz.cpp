@@ -12,45 +12,85 @@
 namespace dagcc::explore {
 namespace {
 
-constexpr size_t kMostBoxes = 250;
+// Graphviz's time grows fastest with long edges, of which a flow graph has more than a DAG.
+constexpr size_t kMostBoxes = 250, kMostFlowBlocks = 100;
 constexpr double kPixelsPerInch = 72;
 
 // These go with the fonts in page/graph.js, which squeezes any line that is still too long.
 constexpr double kTitleCharacter = 9.7, kSmallCharacter = 7.3;
 constexpr double kWidestText = 280, kPadding = 12, kPortWidth = 18;
 constexpr double kPlainHeight = 42, kLineHeight = 15;
+constexpr size_t kLoopNoteLength = std::string_view("header, depth 1").size();
+
+// All that Graphviz is told of a box.
+struct Outline {
+  size_t titleLength = 0, smallLength = 0;  // Of its title, and of the longest other line.
+  size_t extraLines = 0;                    // Beyond two.
+  std::vector<size_t> sources;              // The boxes from which its edges come, left to right.
+};
+using Shape = std::vector<Outline>;
+
+Shape shapeOf(const std::vector<Box>& boxes) {
+  std::map<Index, size_t> positions;
+  for (const Box& box : boxes) positions.emplace(box.node, positions.size());
+  Shape shape;
+  for (const Box& box : boxes) {
+    Outline& outline = shape.emplace_back(Outline{
+        box.title.size(), std::max({box.detail.size(), box.subtitle.size(), box.note.size()}),
+        size_t{!box.detail.empty()} + size_t{!box.note.empty()}});
+    for (const Edge& edge : box.operands) outline.sources.push_back(positions.at(edge.node));
+  }
+  return shape;
+}
+
+Outline outlineOf(const FlowBlock& block) {
+  const bool hasNote = block.loop != kNone || !block.isReachable;
+  return {block.name.size() + 1, hasNote ? kLoopNoteLength : 0};
+}
+
+Shape flowShapeOf(const FlowGraph& graph) {
+  Shape shape;
+  for (const FlowBlock& block : graph.blocks) {
+    Outline& outline = shape.emplace_back(outlineOf(block));
+    for (const FlowEdge& edge : block.preds) outline.sources.push_back(edge.from);
+  }
+  return shape;
+}
+
+Shape treeShapeOf(const FlowGraph& graph) {
+  Shape shape;
+  for (const FlowBlock& block : graph.blocks) {
+    Outline& outline = shape.emplace_back(outlineOf(block));
+    if (block.idom != kNone) outline.sources.push_back(block.idom);
+  }
+  return shape;
+}
 
 // In steps of 12 pixels, so that more graphs have the same shape.
-double widthOf(const Box& box) {
-  const double text = std::max(
-      kTitleCharacter * box.title.size(),
-      kSmallCharacter * std::max({box.detail.size(), box.subtitle.size(), box.note.size()}));
+double widthOf(const Outline& box) {
+  const double text =
+      std::max(kTitleCharacter * box.titleLength, kSmallCharacter * box.smallLength);
   const double width =
-      std::max(std::min(text, kWidestText) + kPadding, kPortWidth * box.operands.size());
+      std::max(std::min(text, kWidestText) + kPadding, kPortWidth * box.sources.size());
   return std::ceil(width / 12) * 12;
 }
 
-double heightOf(const Box& box) {
-  return kPlainHeight + (box.detail.empty() ? 0 : kLineHeight) +
-         (box.note.empty() ? 0 : kLineHeight);
-}
-
-std::string dotOf(const std::vector<Box>& boxes) {
+std::string dotOf(const Shape& shape) {
   std::string out =
       "digraph {\n  nodesep=0.18; ranksep=0.48; nslimit=4;\n  node [shape=record, "
       "fixedsize=true];\n";
-  std::map<Index, size_t> positions;
-  for (const Box& box : boxes) {
+  for (size_t position = 0; position < shape.size(); ++position) {
+    const Outline& box = shape[position];
     std::string ports;
-    for (size_t i = 0; i < box.operands.size(); ++i) append(ports, "{}<{}>", i == 0 ? "" : "|", i);
-    append(out, "  {} [width={:.3f}, height={:.3f}, label=\"{{{{{}}}}}\"];\n", positions.size(),
-           widthOf(box) / kPixelsPerInch, heightOf(box) / kPixelsPerInch, ports);
-    positions.emplace(box.node, positions.size());
+    for (size_t i = 0; i < box.sources.size(); ++i) append(ports, "{}<{}>", i == 0 ? "" : "|", i);
+    append(out, "  {} [width={:.3f}, height={:.3f}, label=\"{{{{{}}}}}\"];\n", position,
+           widthOf(box) / kPixelsPerInch,
+           (kPlainHeight + kLineHeight * box.extraLines) / kPixelsPerInch, ports);
   }
-  for (const Box& box : boxes) {
-    for (size_t i = 0; i < box.operands.size(); ++i)
-      append(out, "  {}:s -> {}:{}:n;\n", positions.at(box.operands[i].node), positions[box.node],
-             i);
+  for (size_t position = 0; position < shape.size(); ++position) {
+    const std::vector<size_t>& sources = shape[position].sources;
+    for (size_t i = 0; i < sources.size(); ++i)
+      append(out, "  {}:s -> {}:{}:n;\n", sources[i], position, i);
   }
   return out + "}\n";
 }
@@ -109,13 +149,21 @@ std::vector<Layout> readLayouts(std::string plain) {
 void layOutGraphs(Record& record, const RunDot& runDot) {
   std::unordered_map<std::string, Index> shapes;
   std::string graphs;
+  const auto layoutOf = [&](const Shape& shape) {
+    const auto [entry, isNew] = shapes.try_emplace(dotOf(shape), shapes.size());
+    if (isNew) graphs += entry->first;
+    return entry->second;
+  };
   for (Function& function : record.functions) {
+    for (FlowGraph& graph : function.flowGraphs) {
+      if (graph.blocks.size() > kMostFlowBlocks) continue;
+      graph.layout = layoutOf(flowShapeOf(graph));
+      graph.treeLayout = layoutOf(treeShapeOf(graph));
+    }
     for (Block& block : function.blocks) {
       for (Phase& phase : block.phases) {
-        if (phase.boxes.empty() || phase.boxes.size() > kMostBoxes) continue;
-        const auto [shape, isNew] = shapes.try_emplace(dotOf(phase.boxes), shapes.size());
-        if (isNew) graphs += shape->first;
-        phase.layout = shape->second;
+        if (!phase.boxes.empty() && phase.boxes.size() <= kMostBoxes)
+          phase.layout = layoutOf(shapeOf(phase.boxes));
       }
     }
   }

@@ -14,7 +14,7 @@ namespace dagcc::explore {
 // Gives what `dot -Tplain-ext` makes of these graphs, or nothing if it cannot be run.
 using RunDot = std::function<std::optional<std::string>(const std::string& graphs)>;
 
-// Gives a layout to each phase whose graph is small enough to be read.
+// Gives a layout to each DAG and each flow graph that is small enough to be read.
 void layOutGraphs(Record& record, const RunDot& runDot);
 
 }  // namespace dagcc::explore

@@ -14,8 +14,8 @@ namespace dagcc::explore {
 
 class IrHistory {
  public:
-  // Adds a stage to `function`, unless it would read like the last.
-  void record(std::string_view pass, const ir::Module& module, ir::GlobalId id, Places& places,
+  // Adds a stage to `function`, unless it would read like the last. Returns whether it did.
+  bool record(std::string_view pass, const ir::Module& module, ir::GlobalId id, Places& places,
               Function& function);
   const std::string& nameOf(ir::BlockId block) const { return blocks_.at(block).text; }
 
@@ -27,7 +27,6 @@ class IrHistory {
 
   const std::string& spell(Spelling& spelling, Name hint, const Names& names);
   ir::LocalNames lastingNames(const ir::Module& module, const ir::Function& body);
-  std::vector<IrRow> rowsOf(const ir::Module& module, ir::GlobalId id, Places& places);
 
   std::unordered_map<ir::ValueId, Spelling> values_;
   std::unordered_map<ir::BlockId, Spelling> blocks_;

@@ -2,9 +2,11 @@
 // names, so this file also describes the data that the page's scripts read.
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -42,9 +44,52 @@ struct IrRow {
   auto operator<=>(const IrRow&) const = default;
 };
 
+// A pass has given all the uses of one value to another.
+struct Replacement {
+  Index value = kNone, by = kNone;
+  std::string text;  // How `by` is written. A constant has only this.
+};
+
 struct IrStage {
   std::string pass;
   std::vector<Index> rows;  // Empty if the pass removed the function.
+  std::vector<Replacement> replacements;
+  Index flowGraph = kNone;
+};
+
+// In a flow graph, blocks and loops are known by their positions in it.
+struct FlowEdge {
+  Index from = kNone;
+  std::string label;
+  bool isBack = false;  // Its target dominates its source.
+
+  bool operator==(const FlowEdge&) const = default;
+};
+
+struct FlowBlock {
+  std::string name;
+  Index source = kNone;  // The IR block.
+  std::vector<FlowEdge> preds;
+  Index idom = kNone, loop = kNone;
+  std::vector<Index> frontier;
+  bool isReachable = true;
+
+  bool operator==(const FlowBlock&) const = default;
+};
+
+struct FlowLoop {
+  Index header = kNone, parent = kNone;
+  unsigned depth = 1;
+
+  bool operator==(const FlowLoop&) const = default;
+};
+
+struct FlowGraph {
+  std::vector<FlowBlock> blocks;
+  std::vector<FlowLoop> loops;
+  Index layout = kNone, treeLayout = kNone;  // Of the graph, and of its dominator tree.
+
+  bool operator==(const FlowGraph&) const = default;
 };
 
 struct Edge {
@@ -105,6 +150,7 @@ struct Block {
 struct MachineRow {
   std::string text;
   Index place = kNone, block = kNone, node = kNone;  // `block` is among the function's DAGs.
+  bool isInstruction = false;                        // And not a label or a directive.
 
   auto operator<=>(const MachineRow&) const = default;
 };
@@ -114,40 +160,92 @@ struct Listing {
   std::vector<Index> rows;
 };
 
-// Most rows live through many stages, so each is kept once and stages list them by position.
-struct Function {
+// A stretch over which a virtual register is kept in one location. Row i of the allocation reads at
+// 2i and writes at 2i + 1.
+struct Segment {
+  Index value = kNone;
+  std::string location;  // A register's name, "stack" or "remat".
+  Index begin = 0, end = 0;
+};
+
+// A label, an instruction, or a move that the allocator adds.
+struct AllocationRow {
+  Index row = kNone;       // Among the function's machine rows.
+  Index position = kNone;  // Of an instruction, as `--dump=liveness` numbers them.
+  bool isMove = false;
+  std::vector<Index> reads, writes;  // Virtual registers.
+};
+
+struct Allocation {
+  std::string allocator;
+  std::vector<std::string> registers;  // Those that it gave out, in the target's order.
+  std::vector<AllocationRow> rows;
+  std::vector<Segment> segments;                                 // By value, then from the top.
+  std::vector<std::vector<std::pair<Index, Index>>> liveRanges;  // In positions, by value.
+};
+
+// What the page needs to know of every function, whichever it shows.
+struct FunctionHead {
   std::string name;
   Index place = kNone;
+  std::set<Index> places;  // All from which it has, or once had, code.
+  bool hasCode = false;
+};
+
+// Most rows live through many stages, so each is kept once and stages list them by position.
+struct Function : FunctionHead {
   std::vector<IrRow> irRows;
   std::vector<IrStage> stages;
+  std::vector<FlowGraph> flowGraphs;
   std::vector<Block> blocks;
   std::vector<MachineRow> machineRows;
   std::vector<Listing> listings;
+  Allocation allocation;
+};
+
+// A loop as it is written.
+struct SourceLoop {
+  Index keyword = kNone;
+  std::set<Index> places;  // Of its code, without that of the loops inside it.
+};
+
+struct Note {
+  std::string text;
+  Index place = kNone;
 };
 
 struct Remark {
   std::string pass, text;
   bool isMissed = false;
   Index place = kNone;
-  Index function = kNone, stage = kNone;  // The IR that shows its effect, if any does.
+  Index function = kNone;     // None for a pass on the whole module.
+  Index stageBefore = kNone;  // The IR that the pass was given,
+  Index stage = kNone;        // and that which it left, if it changed any.
+  std::vector<Note> notes;
 };
 
-struct Field {
-  std::string name, type, use;
-  Index origin = kNone;  // Its position in the struct as declared.
-  uint64_t offset = 0, size = 0;
+struct Member {
+  std::string name, declaration;
+  uint64_t firstBit = 0, bitCount = 0;
+  bool isBitField = false;
+  Index nested = kNone;  // The struct that is its type.
+  std::string use;       // What the layout pass found. Empty if it could not see every use.
+  std::string fate;      // If the pass removed or narrowed it.
 };
 
 struct StructPart {
   uint64_t size = 0;
-  std::vector<Field> fields;
+  std::vector<Member> members;
 };
 
 struct Struct {
   std::string name;
-  std::string decision;  // Empty if the layout pass did not look at it.
-  StructPart before;
-  std::vector<StructPart> after;  // Empty if it did not change.
+  Index place = kNone;
+  bool isUnnamed = false, isSystem = false;
+  StructPart declared;
+  std::string decision;           // Empty if the layout pass did not look at it.
+  Note obstacle;                  // What kept the pass from a change, if anything did.
+  std::vector<StructPart> parts;  // Empty if it did not change.
 };
 
 // Where Graphviz put a graph, in pixels from its top left corner.
@@ -163,12 +261,15 @@ struct Record {
   std::vector<Place> places;
   std::vector<Function> functions;
   std::vector<Attempt> attempts;
+  std::vector<SourceLoop> loops;
   std::vector<Remark> remarks;
   std::vector<Struct> structs;
   std::vector<Layout> layouts;
   std::map<std::string, std::string> summaries;  // Of the passes, by name.
   bool hasGraphviz = false;
   std::string assembly;
+  // For each instruction there: its line, its function, and its machine row.
+  std::vector<std::array<Index, 3>> instructionLines;
 };
 
 // Gives the position of an item in a list, adding it if it is new there.

@@ -1,30 +1,57 @@
 #include "tools/explore/recorder.h"
 
+#include <algorithm>
+
 #include "machine/emit/asm_printer.h"
-#include "opt/struct_layout/data_layout.h"
-#include "tools/explore/structs.h"
+#include "tools/explore/allocation.h"
+#include "tools/explore/flow_graph.h"
 
 namespace dagcc::explore {
 
 Recorder::Recorder(SourceFiles& files, Diagnostics& diagnostics, ir::Options& options)
-    : files_(files), diagnostics_(diagnostics), options_(options), optionsBefore_(options) {
+    : files_(files), diagnostics_(diagnostics), options_(options) {
   options.observer = this;
-  options.dumps = {std::string(ir::kStructLayout)};
-  options.print = [this](std::string_view text) { printed_ += text; };
   diagnostics.onRemark = [this](dagcc::Remark remark) {
     record_.remarks.push_back({std::string(remark.pass), std::move(remark.text), remark.isMissed,
                                places_.of(remark.loc)});
   };
+  diagnostics.onRemarkNote = [this](SourceLoc loc, std::string text) {
+    record_.remarks.back().notes.push_back({std::move(text), places_.of(loc)});
+  };
 }
 
 Recorder::~Recorder() {
-  options_ = optionsBefore_;
+  options_.observer = nullptr;
   diagnostics_.onRemark = nullptr;
+  diagnostics_.onRemarkNote = nullptr;
 }
 
 Record Recorder::finish(std::string assembly) {
   record_.assembly = std::move(assembly);
+  findInstructionLines();
   return std::move(record_);
+}
+
+// The file has each function's last listing, in the order of their ids, with other lines between.
+void Recorder::findInstructionLines() {
+  std::string_view rest = record_.assembly;
+  Index line = 0;
+  const auto skipTo = [&](std::string_view text) {
+    const size_t start = rest.find(text);
+    line += static_cast<Index>(std::ranges::count(rest.substr(0, start), '\n'));
+    rest = rest.substr(start);
+  };
+  for (const auto& [id, watched] : watched_) {
+    const Function& function = functionOf(id);
+    if (!function.hasCode) continue;
+    skipTo(watched.assembly);
+    for (const Index position : function.listings.back().rows) {
+      const MachineRow& row = function.machineRows[position];
+      skipTo(row.text);
+      if (row.isInstruction) record_.instructionLines.push_back({line, watched.function, position});
+      rest.remove_prefix(row.text.size());
+    }
+  }
 }
 
 std::string_view Recorder::describe(const ir::PassInfo& pass) {
@@ -33,36 +60,47 @@ std::string_view Recorder::describe(const ir::PassInfo& pass) {
   return pass.name;
 }
 
-void Recorder::recordIr(std::string_view pass, const ir::Module& module, ir::GlobalId id) {
+bool Recorder::recordIr(std::string_view pass, const ir::Module& module, ir::GlobalId id) {
   if (!watched_.contains(id)) {
-    if (module[id].isErased || !module[id].body) return;
+    if (module[id].isErased || !module[id].body) return false;
     watched_[id].function = static_cast<Index>(record_.functions.size());
-    record_.functions.push_back({std::string(module.nameOf(id)), places_.of(module[id].loc)});
+    record_.functions.push_back({{std::string(module.nameOf(id)), places_.of(module[id].loc)}});
   }
-  watched_[id].history.record(pass, module, id, places_, functionOf(id));
+  return watched_[id].history.record(pass, module, id, places_, functionOf(id));
+}
+
+void Recorder::settleRemarks(ir::GlobalId id, Index stage) {
+  const size_t first = std::exchange(settledRemarks_, record_.remarks.size());
+  if (!watched_.contains(id)) return;
+  for (Remark& remark : std::span(record_.remarks).subspan(first)) {
+    remark.function = watched_[id].function;
+    remark.stage = stage;
+    remark.stageBefore =
+        (stage == kNone ? static_cast<Index>(functionOf(id).stages.size()) : stage) - 1;
+  }
 }
 
 void Recorder::passRan(const ir::PassInfo& pass, const ir::Module& module, ir::GlobalId function,
                        bool changed) {
   if (pass.name == ir::kFrontEnd.name) {
     places_.addFile(files_.all().front());
-    record_.structs = describeStructs(module);
+    structs_.addAll(module);
+    for (const ir::GlobalId id : module.globals()) {
+      if (module[id].body) addSourceLoops(*module[id].body, places_, record_.loops);
+    }
   }
-  if (!printed_.empty()) addDecisions(record_.structs, module, std::exchange(printed_, {}));
-  const size_t firstRemark = std::exchange(settledRemarks_, record_.remarks.size());
-  if (!changed) return;
-  const std::string_view name = describe(pass);
-  if (!function) {
-    for (size_t i = 0; i < module.globalCount(); ++i) recordIr(name, module, ir::GlobalId(i));
-    return;
+  Index stage = kNone;
+  if (changed && !function) {
+    for (size_t i = 0; i < module.globalCount(); ++i)
+      recordIr(describe(pass), module, ir::GlobalId(i));
+  } else if (changed && recordIr(describe(pass), module, function)) {
+    stage = static_cast<Index>(functionOf(function).stages.size() - 1);
   }
-  recordIr(name, module, function);
-  const std::vector<IrStage>& stages = functionOf(function).stages;
-  if (stages.back().pass != name) return;
-  for (Remark& remark : std::span(record_.remarks).subspan(firstRemark)) {
-    remark.function = watched_[function].function;
-    remark.stage = static_cast<Index>(stages.size() - 1);
-  }
+  settleRemarks(function, stage);
+}
+
+void Recorder::layoutDecided(const ir::Module& module, const ir::layout::Decision& decision) {
+  structs_.addDecision(module, decision);
 }
 
 void Recorder::blockBuilt(const dag::Dag& dag, ir::BlockId source) {
@@ -86,7 +124,7 @@ void Recorder::nodeReplaced(const dag::Dag& dag, dag::Value node,
 void Recorder::phaseRan(const ir::PassInfo& pass, const dag::Dag& dag,
                         const dag::Selection* selection) {
   dagHistory_.addPhase(describe(pass), dag, selection);
-  settledRemarks_ = record_.remarks.size();
+  settleRemarks(dag.function().global);
 }
 
 // A tag is the position of a macro that was never written, used at `loc`.
@@ -97,22 +135,35 @@ SourceLoc Recorder::tag(dag::Value node, SourceLoc loc) {
   return tag;
 }
 
-void Recorder::functionPrinted(const ir::PassInfo& pass, ir::GlobalId id, std::string_view text,
+MachineRow Recorder::instructionRow(std::string text, SourceLoc loc) {
+  const Emitter emitter = emitters_[loc.offset];
+  return {std::move(text), places_.of(loc), emitter.block, emitter.node, true};
+}
+
+void Recorder::functionPrinted(const ir::PassInfo& pass, const machine::Function& code,
+                               std::string_view text,
                                std::span<const machine::PrintedInstr> instrs) {
-  Function& function = functionOf(id);
+  Function& function = functionOf(code.global);
+  Watched& watched = watched_[code.global];
+  const auto addRow = [&](std::string_view line, std::optional<SourceLoc> instruction) {
+    return intern(function.machineRows, watched.machineRows,
+                  instruction ? instructionRow(std::string(line), *instruction)
+                              : MachineRow{std::string(line)});
+  };
   Listing& listing = function.listings.emplace_back(Listing{std::string(describe(pass))});
   for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::min(text.find('\n', begin), text.size());
     if (end == begin) continue;
     while (!instrs.empty() && instrs.front().end <= begin) instrs = instrs.subspan(1);
-    MachineRow row{std::string(text.substr(begin, end - begin))};
-    if (!instrs.empty() && instrs.front().begin <= begin) {
-      const SourceLoc loc = instrs.front().loc;
-      const Emitter emitter = emitters_[loc.offset];
-      row = {std::move(row.text), places_.of(loc), emitter.block, emitter.node};
-    }
-    listing.rows.push_back(intern(function.machineRows, watched_[id].machineRows, std::move(row)));
+    const bool isInstruction = !instrs.empty() && instrs.front().begin <= begin;
+    listing.rows.push_back(addRow(text.substr(begin, end - begin),
+                                  isInstruction ? std::optional(instrs[0].loc) : std::nullopt));
   }
+  if (code.form == machine::Form::Virtual)
+    function.allocation = describeAllocation(code, options_.optimizes(), addRow);
+  function.hasCode = true;
+  watched.assembly = text;  // The last text stays.
+  settleRemarks(code.global);
 }
 
 }  // namespace dagcc::explore

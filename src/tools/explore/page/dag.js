@@ -2,9 +2,7 @@
 
 const DAG_SYNTAX = /(?<name>\bt\d+(?:\.\d)?)|(?<operation>(?<== )\w+)/g;
 const GLANCE_NODES = 40;
-const GRAPHVIZ_HINT =
-  "To see this as a graph, install Graphviz (apt install graphviz), so that `dot` is on the PATH, " +
-  "and run dagcc explore again.";
+const NO_CODE = "No code is made for this function.";
 
 function textOfBox({ operation, subtitle, operands }) {
   const names = operands.map(({ node, result }) => (result ? `t${node}.${result}` : `t${node}`));
@@ -15,8 +13,8 @@ const dagPane = {
   section: byId("dag"),
   body: document.querySelector("#dag .body"),
   phaseName: "dag-build", // Kept from one block to the next.
+  position: NONE,
   asText: false,
-  scale: null, // As the reader has set it.
 
   get block() {
     return view.fn.blocks[this.position];
@@ -36,18 +34,12 @@ const dagPane = {
       subjectOf: ({ node }) => this.subjectOf(node),
       markOf: ({ node }) => this.markOf(node),
     });
-    byId("block").onchange = (event) => this.goTo(event.target.selectedIndex, this.phaseName);
-    byId("as-text").onclick = () => {
-      this.asText = !this.asText;
-      this.goTo(this.position, this.phaseName);
+    byId("block").onchange = (event) => {
+      this.goTo(event.target.selectedIndex, this.phaseName);
+      if (!this.relativesByBlock().has(this.position)) choose(null);
     };
-    byId("zoom-in").onclick = () => this.resize(this.shownScale * 1.25);
-    byId("zoom-out").onclick = () => this.resize(this.shownScale / 1.25);
-    byId("zoom-fit").onclick = () => this.resize(this.fittingScale());
-    new ResizeObserver(() => this.resize(this.scale)).observe(this.body);
-    this.body.onpointermove = (event) => {
-      if (this.svg && event.buttons === 1) this.body.scrollBy(-event.movementX, -event.movementY);
-    };
+    byId("as-text").onclick = () => this.setText(!this.asText);
+    this.graph = new GraphView(this.section, (node) => this.subjectOf(node));
   },
 
   // A function opens at its largest block that can be taken in at a glance.
@@ -60,11 +52,17 @@ const dagPane = {
   },
 
   goTo(position, phaseName) {
-    if (position !== this.position) this.scale = null;
+    if (position !== this.position) this.graph.scale = null;
     Object.assign(this, { position, phaseName });
     this.draw();
-    this.revealNode();
+    this.mark();
+    this.reveal();
     whyPane.mark();
+  },
+
+  setText(asText) {
+    this.asText = asText;
+    this.goTo(this.position, this.phaseName);
   },
 
   step(by) {
@@ -75,16 +73,16 @@ const dagPane = {
   drawControls() {
     const labelOf = ({ name, phases }) => `%${name} (${plural(phases[0].boxes.length, "node")})`;
     fillMenu(byId("block"), view.fn.blocks.map(labelOf), this.position);
-    byId("phases").replaceChildren(
-      ...(this.block?.phases ?? []).map(({ name, boxes }) => {
-        const tab = button("button", name.replace("dag-", ""), () =>
-          this.goTo(this.position, name),
-        );
-        tab.classList.toggle("idle", boxes.length === 0);
-        tab.setAttribute("aria-pressed", name === this.phaseName);
-        return tab;
-      }),
-    );
+    // All blocks have the same phases. So the tabs are made once, and keep the keyboard's focus.
+    const tabs = byId("phases");
+    tabs.hidden = !this.block;
+    this.block?.phases.forEach(({ name, boxes }, i) => {
+      const goThere = () => this.goTo(this.position, name);
+      const tab =
+        tabs.children[i] ?? tabs.appendChild(button("button", name.replace("dag-", ""), goThere));
+      tab.classList.toggle("idle", boxes.length === 0);
+      tab.setAttribute("aria-pressed", name === this.phaseName);
+    });
     byId("as-text").setAttribute("aria-pressed", this.asText);
     const idle = this.phase?.boxes.length === 0 ? "No change here. " : "";
     this.section
@@ -94,10 +92,9 @@ const dagPane = {
 
   draw() {
     this.drawControls();
-    this.svg = null;
+    this.graph.clear();
     this.listing.show([]);
-    this.body.classList.remove("drawn");
-    if (!this.block) return this.body.append(make("p.hint", "No code is made for this function."));
+    if (!this.block) return this.body.append(make("p.hint", NO_CODE));
 
     // A phase that changed nothing looks like the one before it.
     const phases = this.block.phases.slice(0, this.block.phases.indexOf(this.phase) + 1);
@@ -106,17 +103,12 @@ const dagPane = {
     const fresh = new Set(
       this.phase.steps.flatMap((s) => s.replacements.slice(s.replacements.length - s.made.length)),
     );
-    const layout = record.layouts[drawn.layout];
+    const layout = layoutAt(drawn.layout);
     if (layout && !this.asText) {
       const choices = this.phaseName === "dag-select" ? this.block.choices : [];
-      this.svg = drawGraph({ boxes: drawn.boxes, layout, fresh, choices, showsNotes });
-      this.svg.onclick = (event) => {
-        const node = event.target.closest(".node")?.dataset.node;
-        if (node) choose(this.subjectOf(Number(node)), this.body);
-      };
-      this.body.classList.add("drawn");
-      this.body.replaceChildren(this.svg);
-      this.resize(this.scale);
+      this.graph.show(
+        drawGraph({ name: "dag", boxes: drawn.boxes, layout, fresh, choices, showsNotes }),
+      );
     } else {
       this.listing.show(
         drawn.boxes.map((box) => ({
@@ -126,75 +118,42 @@ const dagPane = {
           isFresh: fresh.has(box.node),
         })),
       );
-      const hint = record.hasGraphviz ? "This graph is too large to draw." : GRAPHVIZ_HINT;
-      if (!layout) this.body.prepend(make("p.hint", hint));
+      if (!layout) this.body.prepend(whyNotDrawn());
     }
-    this.mark();
-  },
-
-  fittingScale() {
-    if (!this.svg) return null;
-    const { width, height } = this.svg.viewBox.baseVal;
-    return Math.min((this.body.offsetWidth - 2) / width, (this.body.offsetHeight - 2) / height);
-  },
-
-  // Left to itself a graph fits its pane, as long as its text stays about the size of the page's.
-  resize(scale) {
-    this.scale = scale;
-    if (!this.svg) return;
-    const natural = parseFloat(getComputedStyle(this.body).fontSize) / 16;
-    this.shownScale =
-      scale ?? Math.max(0.72 * natural, Math.min(1.4 * natural, this.fittingScale()));
-    const { width, height } = this.svg.viewBox.baseVal;
-    this.svg.setAttribute("width", width * this.shownScale);
-    this.svg.setAttribute("height", height * this.shownScale);
   },
 
   subjectOf(node) {
-    return { block: this.position, node, place: this.block.nodes[node].place };
+    return { kind: "node", block: this.position, node };
   },
 
   markOf(node) {
-    if (!view.kin.nodes.has(nodeKey(this.position, node))) return "";
-    return view.subject.block === this.position && view.subject.node === node
-      ? "kin chosen"
-      : "kin";
+    const { subject, kin } = view;
+    if (!kin.nodes.has(nodeKey(this.position, node))) return "";
+    const isChosen =
+      subject.kind === "node" && subject.block === this.position && subject.node === node;
+    return isChosen ? "kin chosen" : "kin";
   },
 
   mark() {
-    if (!this.svg) return this.listing.mark();
-    for (const element of this.svg.querySelectorAll(".node")) {
-      const mark = this.markOf(Number(element.dataset.node));
-      element.classList.toggle("kin", mark !== "");
-      element.classList.toggle("chosen", mark === "kin chosen");
-    }
-    for (const { classList, dataset } of this.svg.querySelectorAll(".edge"))
-      classList.toggle(
-        "kin",
-        [dataset.from, dataset.to].every((n) => this.markOf(Number(n)) !== ""),
-      );
+    this.listing.mark();
+    this.graph.mark((node) => this.markOf(node));
   },
 
-  revealNode() {
-    if (!this.svg) return this.listing.reveal();
-    const find = (selector) => this.svg.querySelector(selector);
-    const node =
-      find(".node.chosen") ??
-      find(".node.kin:not(.leaf)") ??
-      find(".node.kin") ??
-      find(".node.fresh:not(.leaf)") ??
-      find(".node:not(.leaf)");
-    if (node) bringIntoView(this.body, node);
+  relativesByBlock() {
+    return groupBy(view.kin.nodes, (key) => [parseInt(key)]);
   },
 
   // Goes to the block with the most relatives, unless this one has some.
+  follow() {
+    const byBlock = this.relativesByBlock();
+    if (byBlock.size === 0 || byBlock.has(this.position)) return;
+    [[this.position]] = [...byBlock].sort(([, a], [, b]) => b.length - a.length);
+    this.graph.scale = null;
+    this.draw();
+  },
+
   reveal() {
-    const byBlock = groupBy(view.kin.nodes, (key) => [parseInt(key)]);
-    if (byBlock.size > 0 && !byBlock.has(this.position)) {
-      [[this.position]] = [...byBlock].sort(([, a], [, b]) => b.length - a.length);
-      this.scale = null;
-      this.draw();
-    }
-    this.revealNode();
+    this.listing.reveal();
+    this.graph.reveal([".chosen", ".kin:not(.leaf)", ".kin", ".fresh:not(.leaf)", ":not(.leaf)"]);
   },
 };

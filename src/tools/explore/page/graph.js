@@ -1,4 +1,4 @@
-// Draws one DAG as SVG, where Graphviz has put its boxes and edges.
+// Draws a DAG or a flow graph as SVG, where Graphviz has put its boxes and edges.
 
 const GRAPH_MARGIN = 10;
 const LINE_HEIGHT = 15;
@@ -22,7 +22,7 @@ function drawBox(box, [x, y, width, height], showsNote) {
   const group = shape(
     "g.node",
     { "data-node": box.node },
-    shape("title", {}, `${box.subtitle} = ${box.operation}`),
+    shape("title", {}, box.operation ? `${box.subtitle} = ${box.operation}` : box.title),
     shape("rect.halo", outline),
     shape("rect", outline),
   );
@@ -48,16 +48,16 @@ function smoothed(points, [x, y, width, height], position, count) {
   const [fromX, fromY] = points;
   const toX = x + width * ((position + 0.5) / count - 0.5);
   const toY = y - height / 2 - ARROW_LENGTH;
-  if (toY - fromY > LONGEST_SHORT_EDGE) return points;
+  if (toY < fromY || toY - fromY > LONGEST_SHORT_EDGE) return points;
   const pull = (toY - fromY) * 0.7;
   return [fromX, fromY, fromX, fromY + pull, toX, toY - pull, toX, toY];
 }
 
 // A path ends where its arrowhead starts.
-function drawEdge(edge, points) {
+function drawEdge(edge, points, name) {
   const d = `M${points.slice(0, 2)} C${points.slice(2)}`;
   const path = shape(edge.isChain ? "path.edge.chain" : "path.edge", { d });
-  path.setAttribute("marker-end", edge.isChain ? "url(#chain-head)" : "url(#head)");
+  path.setAttribute("marker-end", `url(#${name}-${edge.isChain ? "chain" : "plain"})`);
   return path;
 }
 
@@ -70,9 +70,9 @@ function arrowhead(id, fill) {
   );
 }
 
-// `choices` are given once patterns have been chosen. Each gets a colour,
-// and a band along the edges within it.
-function drawGraph({ boxes, layout, fresh, choices, showsNotes }) {
+// `choices` are given once patterns have been chosen. Each gets a colour, and a band along the edges
+// within it. `name` tells the graph's arrowheads from those of another, which may be hidden.
+function drawGraph({ name, boxes, layout, fresh = new Set(), choices = [], showsNotes = true }) {
   const [bands, edges, labels] = [shape("g", {}), shape("g", {}), shape("g", {})];
   const nodes = new Map(
     boxes.map((box, i) => [box.node, drawBox(box, layout.boxes[i], showsNotes)]),
@@ -94,16 +94,17 @@ function drawGraph({ boxes, layout, fresh, choices, showsNotes }) {
       const route = layout.edges[i][position];
       if (!route?.length) return;
       const points = smoothed(route, layout.boxes[i], position, box.operands.length);
-      const path = edges.appendChild(drawEdge(edge, points));
+      const path = edges.appendChild(drawEdge(edge, points, name));
       Object.assign(path.dataset, { from: edge.node, to: box.node });
       const tile = own.find((choice) => choice.covered.includes(edge.node));
       if (tile) {
         const band = shape("path.band", { d: path.getAttribute("d") });
         paint(bands.appendChild(band), tiles.indexOf(tile));
       }
-      if (edge.result > 0 && !edge.isChain) {
+      const label = edge.label ?? (edge.result > 0 && !edge.isChain ? `.${edge.result}` : "");
+      if (label) {
         const [x, y] = points.slice(-2);
-        labels.append(shape("text.port", { x: x + 12, y: y + 5 }, `.${edge.result}`));
+        labels.append(shape("text.port", { x: x + 5, y: y + 5 }, label));
       }
     });
   });
@@ -111,8 +112,8 @@ function drawGraph({ boxes, layout, fresh, choices, showsNotes }) {
   const [width, height] = [layout.width, layout.height].map((side) => side + 2 * GRAPH_MARGIN);
   const svg = shape(
     "svg",
-    { viewBox: `${-GRAPH_MARGIN} ${-GRAPH_MARGIN} ${width} ${height}`, role: "img" },
-    shape("defs", {}, arrowhead("head", "#444b57"), arrowhead("chain-head", "#1f62d0")),
+    { viewBox: `${-GRAPH_MARGIN} ${-GRAPH_MARGIN} ${width} ${height}` },
+    shape("defs", {}, arrowhead(`${name}-plain`, "#444b57"), arrowhead(`${name}-chain`, "#1f62d0")),
     bands,
     ...nodes.values(),
     edges,

@@ -7,77 +7,100 @@ const IR_SYNTAX = new RegExp(
 );
 const CHANGE_SIGNS = { "": "", added: "+", changed: "~", moved: "↕", removed: "−" };
 
-// The remarks that the pass behind a stage made, by their places.
-function remarksOfStage(fn, stage) {
-  const made = record.remarks.filter(
-    (r) => record.functions[r.function] === fn && r.stage === stage,
-  );
-  return groupBy(made, (remark) => [remark.place]);
-}
+const stageLabelsOf = ({ stages }) =>
+  stages.map(({ pass }, i) => `${i + 1}/${stages.length} ${pass}`);
 
 const irPane = {
   section: byId("ir"),
   body: document.querySelector("#ir .body"),
+  /** @type {Stepper} */
+  stepper: null,
+  /** @type {ChangeBar} */
+  changes: null,
   marksChanges: false,
+  stage: 0,
+  // The stage that the reader has asked for. Another is shown while the subject is not in this one.
+  ownStage: 0,
 
   start() {
     this.stepper = new Stepper(this.section, "IR pass", (stage) => this.goTo(stage));
-    this.toggle = button(
-      "button.changes",
-      "changes",
-      () => {
-        this.marksChanges = !this.marksChanges;
-        this.draw();
-      },
-      "Mark what this pass changed",
-    );
+    const toggle = () => this.goTo(this.stage, !this.marksChanges);
+    this.toggle = button("button.changes", "changes", toggle, "Mark what this pass changed");
     this.section.querySelector("header").append(this.toggle);
     this.listing = new Listing(this.body, {
       decorate: (item, row) => this.decorate(item, row),
-      subjectOf: ({ value, place }) => (value === NONE ? null : { value, place }),
-      markOf: ({ value, place }) => {
-        if (!view.kin.values.has(value)) return view.kin.lines.has(lineKeyOf(place)) ? "near" : "";
-        return view.subject.value === value ? "kin chosen" : "kin";
+      subjectOf: ({ value, block }) => {
+        if (value !== NONE) return { kind: "value", value };
+        return block === NONE ? null : { kind: "block", block };
       },
+      markOf: (item) => this.markOf(item),
     });
+    this.changes = new ChangeBar(this.section, this.listing);
   },
 
   // A function opens with the IR from which its DAGs are built, unmarked.
   show() {
-    this.stage = view.fn.stages.findLastIndex((stage) => stage.rows.length > 0);
+    this.stage = this.ownStage = view.fn.stages.findLastIndex((stage) => stage.rows.length > 0);
     this.marksChanges = false;
     this.draw();
   },
 
-  goTo(stage) {
+  // What the source stands for may be gone from this stage. Then the last that has it is shown.
+  follow() {
+    const { fn, subject, kin } = view;
+    const hasKin = (stage) => stage.rows.some((row) => kin.values.has(fn.irRows[row].value));
+    // Among a pass's changes are also the rows that it removed.
+    const shown = fn.stages.slice(
+      Math.max(0, this.ownStage - this.marksChanges),
+      this.ownStage + 1,
+    );
+    const isFromSource = ["line", "place", "remark"].includes(subject?.kind);
+    const other = isFromSource && !shown.some(hasKin) ? fn.stages.findLastIndex(hasKin) : NONE;
+    if (subject?.kind === "value" || subject?.kind === "block") this.ownStage = this.stage;
+    const stage = other === NONE ? this.ownStage : other;
+    if (stage === this.stage) return;
     this.stage = stage;
-    this.marksChanges = true;
     this.draw();
-    this.listing.reveal((item) => item.change);
-    whyPane.mark();
+  },
+
+  goTo(stage, marksChanges = true) {
+    Object.assign(this, { stage, ownStage: stage, marksChanges });
+    this.draw();
+    markAll();
+    this.changes.goToNearest();
+    this.reveal();
+    cfgPane.reveal();
   },
 
   draw() {
     const { fn } = view;
-    const { pass, rows } = fn.stages[this.stage];
     const after = rowsOfStage(fn, this.stage);
     const isCompared = this.marksChanges && this.stage > 0;
-    const items = isCompared ? compareStages(rowsOfStage(fn, this.stage - 1), after) : after;
     this.remarks = isCompared ? remarksOfStage(fn, this.stage) : new Map();
-    this.stepper.show(
-      fn.stages.map((s, i) => `${i + 1}/${fn.stages.length} ${s.pass}`),
-      this.stage,
-    );
+    this.stepper.show(stageLabelsOf(fn), this.stage);
     this.toggle.setAttribute("aria-pressed", this.marksChanges);
-    const isFinal = !this.marksChanges && this.stage === fn.stages.length - 1;
-    this.section.querySelector(".caption").textContent =
-      rows.length === 0
-        ? "This pass removed the function."
-        : isFinal
-          ? "What the back end gets. ◂ goes back a pass."
-          : (record.summaries[pass] ?? "");
-    this.listing.show(items);
-    this.mark();
+    this.section
+      .querySelector(".caption")
+      .replaceChildren(make("b", `${fn.stages[this.stage].pass}: `), this.caption());
+    this.listing.show(isCompared ? compareStages(rowsOfStage(fn, this.stage - 1), after) : after);
+    this.changes.show(isCompared);
+  },
+
+  caption() {
+    const { pass, rows } = view.fn.stages[this.stage];
+    if (rows.length === 0) return "This pass removed the function.";
+    if (this.stage !== this.ownStage) return "The last IR that has the selection.";
+    const isFinal = !this.marksChanges && this.stage === view.fn.stages.length - 1;
+    return isFinal ? "What the back end gets. ◂ goes back a pass." : record.summaries[pass];
+  },
+
+  markOf({ value, block, place }) {
+    const { subject, kin } = view;
+    if (subject?.kind === "block")
+      return block !== subject.block ? "" : value === NONE ? "kin chosen" : "kin";
+    if (!kin.values.has(value)) return kin.lines.has(lineKeyOf(place)) ? "near" : "";
+    if (kin.blamed.has(place)) return "kin blamed";
+    return subject.kind === "value" && subject.value === value ? "kin chosen" : "kin";
   },
 
   decorate({ text, change = "", bits, place }, row) {
@@ -95,9 +118,11 @@ const irPane = {
 
   mark() {
     this.listing.mark();
+    this.changes.mark();
   },
 
   reveal() {
     this.listing.reveal();
+    this.changes.reveal();
   },
 };

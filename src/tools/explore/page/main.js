@@ -1,76 +1,68 @@
 // Ties the panes together. Each can `show` the current function, `mark` the subject's relatives,
-// and `reveal` them by scrolling.
+// and `reveal` them by scrolling. Some can also `follow` the subject to another file, pass or block.
 
-const view = { fn: null, subject: null, kin: relativesOf(null) };
+/** @type {{fn: Fn, subject: Subject | null, kin: Kin}} */
+const view = { fn: null, subject: null, kin: noRelatives() };
+const machinePane = new MachinePane("machine", "mir-leave-ssa");
+const assemblyPane = new MachinePane("assembly", "assembly");
 const panes = [
   sourcePane,
   irPane,
   dagPane,
-  new MachinePane("machine", "mir-leave-ssa"),
-  new MachinePane("assembly", "assembly"),
+  cfgPane,
+  machinePane,
+  assemblyPane,
+  registersPane,
   whyPane,
 ];
 
-// Functions that end up as code come before those that were inlined away.
-const functionsInOrder = [...record.functions].sort(
-  (a, b) => (b.listings.length > 0) - (a.listings.length > 0),
-);
+/** @type {(body: Element) => any} */
+const paneOf = (body) => panes.find((pane) => pane.body === body);
 
-// A line that has no code in this function leads to one in which it has.
+// Source that has no code in this function leads to one in which it has.
 function functionFor(subject) {
-  if (!subject || "value" in subject || "node" in subject) return view.fn;
-  const key = "line" in subject ? lineKey(subject) : lineKeyOf(subject.place);
-  return [view.fn, ...functionsInOrder].find((fn) => linesOf(fn).has(key)) ?? view.fn;
+  if (subject?.fn) return subject.fn;
+  const candidates = subject ? functionsWith(subject) : [];
+  return candidates.includes(view.fn) ? view.fn : (candidates[0] ?? view.fn);
+}
+
+function markAll() {
+  view.kin = relativesOf(view.subject, view.fn, irPane.stage);
+  panes.forEach((pane) => pane.mark());
 }
 
 // The pane whose body is `clicked` stays where it is.
 function showFunction(fn, subject, clicked) {
   const isNew = fn !== view.fn;
-  Object.assign(view, { fn, subject, kin: relativesOf(subject, fn) });
-  byId("function").selectedIndex = functionsInOrder.indexOf(fn);
-  for (const pane of panes) {
-    if (isNew) pane.show();
-    pane.mark();
-    if (pane.body !== clicked && (subject || isNew)) pane.reveal();
-  }
+  Object.assign(view, { fn: withBody(fn), subject: null, kin: noRelatives() });
+  functionMenu.show();
+  if (isNew) panes.forEach((pane) => pane.show());
+  Object.assign(view, { subject, kin: relativesOf(subject, fn, irPane.stage) });
+  const moving = subject || isNew ? panes.filter((pane) => pane.body !== clicked) : [];
+  new Set([irPane, ...moving]).forEach((pane) => pane.follow?.());
+  panes.forEach((pane) => pane.mark());
+  if (isNew) moving.forEach((pane) => pane.body.scrollTo(0, 0));
+  moving.forEach((pane) => pane.reveal());
 }
 
 function choose(subject, clicked) {
   if (view.fn) showFunction(functionFor(subject), subject, clicked);
 }
 
-const KEYS = {
-  ArrowLeft: () => dagPane.step(-1),
-  ArrowRight: () => dagPane.step(1),
-  "[": () => irPane.stepper.step(-1),
-  "]": () => irPane.stepper.step(1),
-  Escape: () => (frame.alone ? frame.alone.querySelector(".enlarge").click() : choose(null)),
-};
-
 document.title = `${record.title} – dagcc explore`;
 byId("command").textContent = byId("command").title = record.command;
-fillMenu(
-  byId("function"),
-  functionsInOrder.map((fn) => (fn.listings.length > 0 ? fn.name : `${fn.name} (no code)`)),
-  0,
-);
-byId("function").onchange = (event) =>
-  showFunction(functionsInOrder[event.target.selectedIndex], null);
+functionMenu.start();
 panes.forEach((pane) => pane.start());
 frame.start();
 showStructs();
+startKeyboard();
 
 if (functionsInOrder.length > 0) {
   showFunction(functionsInOrder[0], null);
-  document.onkeydown = (event) => {
-    if (!KEYS[event.key] || event.metaKey || (event.altKey && event.key.startsWith("Arrow")))
-      return;
-    event.preventDefault();
-    KEYS[event.key]();
-  };
+  startAddress();
 } else {
   document
-    .querySelectorAll("#dag button, #dag select")
+    .querySelectorAll(":is(#ir, #dag, #cfg, #machine, #assembly) :is(button, select):not(.enlarge)")
     .forEach((control) => (control.disabled = true));
   whyPane.body.append(make("p.hint", "This file defines no function."));
 }

@@ -1,11 +1,4 @@
-// The record (see record.h), and who in it is related to whom. Nothing here touches the page.
-//
-// A *subject* is what the reader has clicked. It is one of
-//     {file, line}   {place}   {value, place}   {block, node, place}   {instr, place}
-// where an instruction also has the block and the node that it was emitted for, if there is one.
-
-const record = JSON.parse(document.getElementById("record").textContent);
-const NONE = -1;
+// Indexes of the record, and the lineage of DAG nodes. Nothing here touches the page.
 
 const lineKey = ({ file, line }) => `${file}:${line}`;
 const nodeKey = (block, node) => `${block}:${node}`;
@@ -29,13 +22,33 @@ function memoized(compute) {
 }
 
 const placesByLine = groupBy(record.places.keys(), (place) => [lineKeyOf(place)]);
-const remarksByLine = groupBy(record.remarks, (remark) => [lineKeyOf(remark.place)]);
+const loopsByKeyword = groupBy(record.loops, (loop) => [loop.keyword]);
+
+// The functions that have, or once had, code from each place and line. Those that end up as code
+// come before those that were inlined away.
+const functionsInOrder = [...record.functions].sort((a, b) => b.hasCode - a.hasCode);
+const functionsByPlace = groupBy(functionsInOrder, (fn) => fn.places);
+const functionsByLine = groupBy(functionsInOrder, (fn) => new Set(fn.places.map(lineKeyOf)));
 
 const rowsOfStage = (fn, stage) => fn.stages[stage].rows.map((row) => fn.irRows[row]);
 const rowsOfListing = (fn, listing) => listing.rows.map((row) => fn.machineRows[row]);
 
-// The source lines from which a function has, or once had, code.
-const linesOf = memoized((fn) => new Set(fn.irRows.map((row) => lineKeyOf(row.place))));
+// The last row that each value had.
+const lastRowsOf = memoized((fn) => new Map(fn.irRows.map((row) => [row.value, row])));
+
+// A value's row in each stage, or undefined where it has none.
+const rowsOfValue = (fn, value) =>
+  fn.stages.map((stage) => fn.irRows[stage.rows.find((row) => fn.irRows[row].value === value)]);
+
+// What took each value's place, and in which stage.
+const replacementsOf = memoized(
+  (fn) =>
+    new Map(
+      fn.stages.flatMap(({ replacements }, stage) =>
+        replacements.map((replacement) => [replacement.value, { ...replacement, stage }]),
+      ),
+    ),
+);
 
 // The values that reach the back end.
 const survivorsOf = memoized(
@@ -65,13 +78,17 @@ function grow(nodes, next) {
 }
 
 const heirsOf = (lineage, node) =>
-  grow(new Set([node]), (n) => (lineage.replacedBy.get(n) ?? []).flatMap((step) => step.replacements));
+  grow(new Set([node]), (n) =>
+    (lineage.replacedBy.get(n) ?? []).flatMap((step) => step.replacements),
+  );
 
 // The choices that compute a node, or what replaced it.
 function choicesFor(lineage, node) {
   const choices = [...heirsOf(lineage, node)]
     .filter((replacement) => replacement === node || !isLeaf(lineage, replacement))
-    .flatMap((replacement) => [lineage.choices.get(replacement) ?? [], lineage.coveredBy.get(replacement) ?? []].flat());
+    .flatMap((replacement) =>
+      [lineage.choices.get(replacement) ?? [], lineage.coveredBy.get(replacement) ?? []].flat(),
+    );
   return [...new Set(choices)];
 }
 
@@ -87,74 +104,6 @@ function familyOf(lineage, node) {
       ? []
       : (lineage.madeBy.get(member) ?? []).map((step) => step.node),
   );
-}
-
-// Adds the nodes whose origin passes the test, and those whose patterns take them in.
-function addNodes(kin, fn, isRelated) {
-  fn.blocks.forEach((block, position) => {
-    block.nodes.forEach((origin, node) => {
-      if (!isRelated(origin)) return;
-      kin.nodes.add(nodeKey(position, node));
-      const lineage = lineageOf(block);
-      if (isLeaf(lineage, node)) return;
-      for (const choice of lineage.coveredBy.get(node) ?? [])
-        kin.nodes.add(nodeKey(position, choice.node));
-    });
-  });
-}
-
-function addValues(kin, fn, isRelated) {
-  for (const row of fn.irRows) {
-    if (row.value !== NONE && kin.places.has(row.place) && isRelated(row))
-      kin.values.add(row.value);
-  }
-}
-
-// No node computes an argument, a phi or an alloca, so such a value is represented by its users.
-function valuesBehindNodes(fn, value) {
-  const rows = rowsOfStage(fn, fn.stages.length - 1);
-  const [, name] =
-    rows.find((row) => row.value === value).text.match(/^  (\S+) = (argument|phi|alloca) /) ?? [];
-  const users = rows.filter((row) => row.value !== NONE && row.text.split(/[ ,()]/).includes(name));
-  return new Set([value, ...users.map((row) => row.value)]);
-}
-
-// An instruction that a pass replaces hands its place on. So a value that does not reach the back
-// end is related to all others at its place, while two that both get there are told apart.
-function relativesOf(subject, fn) {
-  const kin = { places: new Set(), values: new Set(), nodes: new Set(), lines: new Set() };
-  const isGone = (row) => !survivorsOf(fn).has(row.value);
-  if (!subject) return kin;
-  if ("line" in subject) {
-    kin.lines.add(lineKey(subject));
-    kin.places = new Set(placesByLine.get(lineKey(subject)));
-  } else if (subject.place !== NONE) {
-    kin.places.add(subject.place);
-  }
-
-  if ("node" in subject && subject.node !== NONE) {
-    const block = fn.blocks[subject.block];
-    for (const node of familyOf(lineageOf(block), subject.node)) {
-      kin.nodes.add(nodeKey(subject.block, node));
-      if (node !== subject.node && isLeaf(lineageOf(block), node)) continue;
-      kin.places.add(block.nodes[node].place);
-      kin.values.add(block.nodes[node].value);
-    }
-    kin.places.delete(NONE);
-    kin.values.delete(NONE);
-    addValues(kin, fn, isGone);
-  } else if ("value" in subject && !isGone(subject)) {
-    kin.values.add(subject.value);
-    addValues(kin, fn, isGone);
-    const sources = valuesBehindNodes(fn, subject.value);
-    addNodes(kin, fn, (origin) => sources.has(origin.value));
-  } else {
-    if ("value" in subject) kin.values.add(subject.value);
-    addValues(kin, fn, () => true);
-    addNodes(kin, fn, (origin) => kin.places.has(origin.place));
-  }
-  for (const place of kin.places) kin.lines.add(lineKeyOf(place));
-  return kin;
 }
 
 // Turns two stages' rows into one list, in which each row has a `change`: "", "added", "changed",

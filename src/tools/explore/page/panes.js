@@ -1,59 +1,65 @@
 // The frame: panes that can be hidden, enlarged and resized, and the size of the text.
 
+// These need room, so they take turns in the middle. Enlarged, each keeps Why beside it.
+const DIAGRAMS = ["dag", "cfg", "registers"];
+const ZOOM = { least: 0.6, most: 2.2, step: 1.12 };
+
 const frame = {
   sections: [...document.querySelectorAll("section")],
-  shown: new Set(),
-  alone: null, // The pane that has been enlarged, if any.
+  shown: new Set(["source", "ir", "dag", "machine", "assembly", "why"]),
+  alone: "", // The pane that has been enlarged, if any.
   zoom: 1,
 
   start() {
     for (const section of this.sections) {
-      const title = section.dataset.title;
+      const { id, dataset } = section;
+      const enlarge = () => this.enlarge(this.alone ? "" : id);
       const header = section.querySelector("header");
-      header.prepend(make("h2", title));
-      header.append(
-        button(
-          "button.enlarge",
-          "⤢",
-          () => {
-            this.alone = this.alone ? null : section;
-            this.arrange();
-          },
-          "Enlarge this pane, or go back",
-        ),
-      );
+      header.prepend(make("h2", dataset.title));
+      header.append(button("button.enlarge", "⤢", enlarge, "Enlarge this pane, or go back"));
       section.toggle = button(
         "button",
-        title,
-        () => {
-          if (!this.shown.delete(section)) this.shown.add(section);
-          this.alone = null;
-          this.arrange();
-        },
+        dataset.title,
+        () => this.toggle(id),
         "Show or hide this pane",
       );
       byId("toggles").append(section.toggle);
-      if (section.id !== "structs" || record.structs.some((s) => s.after.length > 0))
-        this.shown.add(section);
     }
-    byId("smaller").onclick = () => this.scaleText(1 / 1.12);
-    byId("larger").onclick = () => this.scaleText(1.12);
+    if (record.structs.some((struct) => struct.decision)) this.shown.add("structs");
+    byId("smaller").onclick = () => this.scaleText(1 / ZOOM.step);
+    byId("larger").onclick = () => this.scaleText(ZOOM.step);
     this.arrange();
   },
 
   scaleText(factor) {
-    this.zoom *= factor;
-    document.documentElement.style.setProperty("--zoom", this.zoom);
+    this.zoom = Math.min(ZOOM.most, Math.max(ZOOM.least, this.zoom * factor));
+    keepingPlaces(() => document.documentElement.style.setProperty("--zoom", this.zoom));
+  },
+
+  enlarge(id) {
+    this.alone = id;
+    keepingPlaces(() => this.arrange());
+  },
+
+  toggle(id) {
+    if (byId(id).hidden) return this.open(id);
+    this.shown.delete(id);
+    this.enlarge("");
+  },
+
+  // An enlarged diagram gives way to another.
+  open(id) {
+    const isDiagram = DIAGRAMS.includes(id);
+    if (isDiagram) DIAGRAMS.forEach((other) => this.shown.delete(other));
+    this.shown.add(id);
+    this.enlarge(isDiagram && DIAGRAMS.includes(this.alone) ? id : "");
   },
 
   arrange() {
-    document.querySelector("main").classList.toggle("enlarged", this.alone !== null);
+    document.querySelector("main").classList.toggle("enlarged", this.alone !== "");
+    const enlarged = [this.alone, DIAGRAMS.includes(this.alone) && "why"];
     for (const section of this.sections) {
-      // An enlarged graph keeps its explanations beside it.
-      const isCompanion = this.alone?.id === "dag" && section.id === "why";
-      section.hidden = this.alone
-        ? section !== this.alone && !isCompanion
-        : !this.shown.has(section);
+      section.hidden = this.alone ? !enlarged.includes(section.id) : !this.shown.has(section.id);
       section.toggle.setAttribute("aria-pressed", !section.hidden);
     }
     document.querySelectorAll(".gutter").forEach((gutter) => gutter.remove());

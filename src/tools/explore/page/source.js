@@ -13,18 +13,6 @@ const C_TOKEN = new RegExp(
   "gsu",
 );
 
-// These have something to say on most lines, so their remarks are folded into a small tag.
-const ROUTINE_PASSES = new Set([
-  "mem2reg",
-  "sroa",
-  "combine",
-  "gvn",
-  "simplify-cfg",
-  "sink",
-  "dce",
-  "infer-effects",
-]);
-
 // Gives each line as tokens with a kind and a column.
 const tokenLinesOf = memoized((file) => {
   let isInComment = false;
@@ -41,20 +29,6 @@ const tokenLinesOf = memoized((file) => {
     });
   });
 });
-
-// One note for each pass, in which a remark that was made many times is said once.
-function remarkNotes(remarks) {
-  const groups = groupBy(remarks, (remark) => [`${remark.pass} ${remark.isMissed}`]);
-  return [...groups.values()].map((group) => {
-    const { pass, isMissed } = group[0];
-    const texts = [...new Set(group.map((remark) => remark.text))].join("; ");
-    return make(
-      isMissed ? "div.remark.missed" : "div.remark",
-      make("b", isMissed ? `${pass} held back: ` : `${pass}: `),
-      texts.replaceAll("; applied '", ", '"),
-    );
-  });
-}
 
 // With a profile, a line's heat is its count on a logarithmic scale from 0 to 1.
 const countsOf = memoized((file) => new Map(file.counts));
@@ -78,9 +52,15 @@ const sourcePane = {
       decorate: (item, row) => this.decorate(item, row),
       subjectOf: ({ file, line }, event) => {
         const place = event?.target.dataset.place;
-        return place === undefined ? { file, line } : { place: Number(place) };
+        return place === undefined
+          ? { kind: "line", file, line }
+          : { kind: "place", place: Number(place) };
       },
-      markOf: (item) => (view.kin.lines.has(lineKey(item)) ? "kin" : ""),
+      markOf: (item) => {
+        if (!view.kin.lines.has(lineKey(item))) return "";
+        const { subject } = view;
+        return subject.kind === "line" && lineKey(subject) === lineKey(item) ? "kin chosen" : "kin";
+      },
     });
     byId("file").onchange = (event) => this.showFile(event.target.selectedIndex);
     byId("show-remarks").onchange = (event) =>
@@ -105,6 +85,11 @@ const sourcePane = {
     this.mark();
   },
 
+  goTo(file, line) {
+    this.showFile(file);
+    this.listing.reveal(line);
+  },
+
   decorate(item, row) {
     const places = placesByLine.get(lineKey(item)) ?? [];
     const spots = new Map(places.map((place) => [record.places[place].column, place]));
@@ -123,33 +108,54 @@ const sourcePane = {
     if (tokens.length > 0) row.lastChild.replaceWith(make("span.text", tokens));
     const count = countsOf(record.files[item.file]).get(item.line);
     if (count !== undefined) showHeat(row, count);
-    const remarks = remarksByLine.get(lineKey(item)) ?? [];
-    const isRoutine = (remark) => ROUTINE_PASSES.has(remark.pass);
-    row.after(...remarkNotes(remarks.filter((remark) => !isRoutine(remark))));
-    const routine = remarkNotes(remarks.filter(isRoutine));
-    if (routine.length === 0) return;
-    const title = routine.map((note) => note.textContent).join("\n");
-    row.append(Object.assign(make("span.tag", `+${routine.length}`), { title }));
+    this.addRemarks(item, row);
+  },
+
+  addRemarks(item, row) {
+    const { shown, folded } = notesUnderLine(lineKey(item));
+    row.after(...shown);
+    if (folded.length === 0) return;
+    const title = folded.map((note) => note.textContent).join("\n");
+    row.append(Object.assign(make("span.tag", `+${folded.length}`), { title }));
   },
 
   markSpot(spot) {
-    const isWholeLine = view.subject !== null && "line" in view.subject;
-    spot.classList.toggle("kin", !isWholeLine && view.kin.places.has(Number(spot.dataset.place)));
+    const { subject, kin } = view;
+    const place = Number(spot.dataset.place);
+    const isKin = kin.places.has(place) && !["line", "block"].includes(subject.kind);
+    const isChosen = subject?.kind === "place" && subject.place === place;
+    setMark(
+      spot,
+      kin.blamed.has(place) ? "kin blamed" : isChosen ? "kin chosen" : isKin ? "kin" : "",
+    );
   },
 
   mark() {
     this.listing.mark();
     this.body.querySelectorAll(".spot").forEach((spot) => this.markSpot(spot));
+    this.body.querySelectorAll(".remark").forEach(markRemark);
   },
 
-  show() {},
+  // Which remarks a line shows depends on the function.
+  show() {
+    this.body.querySelectorAll(".remark, .tag").forEach((note) => note.remove());
+    this.listing.forEachDressed((item, row) => this.addRemarks(item, row));
+  },
+
+  // Where the subject is or, without one, where the function starts.
+  get position() {
+    const [place = view.fn?.place] = view.kin.places;
+    return view.subject?.kind === "line" ? view.subject : record.places[place];
+  },
+
+  follow() {
+    if (this.position) this.showFile(this.position.file);
+  },
 
   reveal() {
-    const [place = view.fn?.place ?? NONE] = view.kin.places;
-    if (place === NONE) return;
-    const { file, line } = record.places[place];
-    this.showFile(file);
-    this.listing.reveal((item) => item.line === line);
-    if (!view.subject) this.listing.rows[line]?.scrollIntoView({ block: "start" });
+    const row = this.position?.file === this.file && this.listing.rows[this.position.line];
+    if (!row) return;
+    this.listing.reveal(this.position.line);
+    if (!view.subject) scrollToOffset(this.body, row, 0);
   },
 };

@@ -2,9 +2,6 @@
 
 const MOST_CARDS = 40;
 
-const code = (text) => make("code", text);
-const link = (label, onclick) => button("button.link", label, onclick);
-
 // A heading and its cards, or nothing if there are none. The rest of a long list waits for a click.
 function cards(heading, items, draw) {
   if (items.length === 0) return [];
@@ -19,6 +16,7 @@ function cards(heading, items, draw) {
 }
 
 function chooseNode(block, node, phaseName) {
+  if (byId("dag").hidden) frame.open("dag");
   dagPane.goTo(block, phaseName);
   choose(dagPane.subjectOf(node));
 }
@@ -147,67 +145,107 @@ function explainBits(bits) {
   ];
 }
 
-function explainValue({ value, place }) {
+function explainValue({ value }) {
   const { fn } = view;
-  const rows = fn.stages.map(
-    (stage) => fn.irRows[stage.rows.find((row) => fn.irRows[row].value === value)],
-  );
-  const events = [...rows.keys()].filter((i) => rows[i]?.text !== rows[i - 1]?.text);
+  const rows = rowsOfValue(fn, value);
   const shown = rows[irPane.stage] ?? rows[irPane.stage - 1] ?? rows.findLast(Boolean);
+  const replacement = replacementsOf(fn).get(value);
+  const deed = (i) => {
+    if (!rows[i])
+      return replacement?.stage === i
+        ? [" replaced it by ", linkToStandIn(replacement)]
+        : " removed it";
+    if (!rows[i - 1]) return " made it";
+    return rows[i].text === rows[i - 1].text ? " moved it" : " changed it";
+  };
   const eventCard = (i) =>
     make(
-      "div.card",
-      make(
-        "span",
-        link(make("b", fn.stages[i].pass), () => irPane.goTo(i)),
-        !rows[i] ? " removed it" : rows[i - 1] ? " changed it" : " made it",
-      ),
+      i === irPane.stage ? "div.card.current" : "div.card",
+      make("span", linkToStage(i), deed(i)),
       rows[i] && code(rows[i].text.trim()),
-      remarkNotes(remarksOfStage(fn, i).get(place) ?? []),
+      remarkCards(remarksOfStage(fn, i).get(shown.place) ?? []),
     );
   return [
     make("code.subject", shown.text.trim()),
     explainBits(shown.bits),
-    cards("Its life in the IR", events, eventCard),
+    cards("Its life in the IR", stagesThatChange(fn, value), eventCard),
     explainBackEnd(),
   ];
+}
+
+const linkToStage = (stage) =>
+  link(make("b", view.fn.stages[stage].pass), () => irPane.goTo(stage));
+
+function linkToStandIn({ by, text, stage }) {
+  if (by === NONE) return code(text);
+  return link(code(text), () => {
+    choose({ kind: "value", value: by });
+    if (!rowsOfValue(view.fn, by)[irPane.stage]) irPane.goTo(stage);
+  });
+}
+
+function standInCard(replacement) {
+  const rowOf = (value, stage) => rowsOfValue(view.fn, value)[stage]?.text.trim();
+  const { value, by, stage } = replacement;
+  const old = code(rowOf(value, stage - 1) ?? "it");
+  return make(
+    "div.card",
+    make("span", linkToStage(stage), " replaced ", old, " by ", linkToStandIn(replacement)),
+    by !== NONE && code(rowOf(by, stage)),
+  );
+}
+
+// Names the function that the rest is about, if others have code from this line too.
+function explainSharing(subject, { file, line }) {
+  const others = (functionsByLine.get(lineKey({ file, line })) ?? []).filter(
+    (fn) => fn !== view.fn,
+  );
+  const subjectIn = (fn) =>
+    functionsWith(subject).includes(fn) ? subject : { kind: "line", file, line };
+  const linkTo = (fn) => [link(code(fn.name), () => showFunction(fn, subjectIn(fn))), " "];
+  return (
+    others.length > 0 && make("p", "In ", code(view.fn.name), ". Also in ", others.map(linkTo))
+  );
 }
 
 function explainSource(subject) {
-  const where = "line" in subject ? subject : record.places[subject.place];
-  const remarks = (remarksByLine.get(lineKey(where)) ?? []).filter((remark) =>
-    view.kin.places.has(remark.place),
-  );
-  const others = record.functions.filter((fn) => fn !== view.fn && linesOf(fn).has(lineKey(where)));
-  const isIdle = view.kin.values.size + view.kin.nodes.size + others.length + remarks.length === 0;
+  const where = subject.kind === "line" ? subject : record.places[subject.place];
+  const remarks = remarksAbout(subject, view.fn);
+  const loopRemarks = remarksOnLoops(subject, view.fn);
+  const isLoop = subject.kind === "place" && loopsByKeyword.has(subject.place);
+  const isIdle = view.kin.values.size + view.kin.nodes.size + remarks.length === 0 && !isLoop;
+  const standIns = subject.kind === "place" ? standInsAt(view.fn, subject.place) : [];
   return [
-    make(
-      "code.subject",
-      `${where.line + 1}: ${record.files[where.file].lines[where.line]?.trim() ?? ""}`,
-    ),
+    make("code.subject", quoteLine(where)),
     isIdle && make("p.faint", "No code comes from here."),
-    others.length > 0 &&
-      make(
-        "p",
-        "Also in ",
-        others.map((fn) => [link(code(fn.name), () => showFunction(fn, subject)), " "]),
-      ),
-    remarkNotes(remarks),
+    explainSharing(subject, where),
+    isLoop && loopRemarks.length === 0 && make("p.faint", "No pass made a remark on this loop."),
+    remarkCards([...new Set([...loopRemarks, ...remarks])]),
+    cards("What it stands for", standIns, standInCard),
     explainBackEnd(),
   ];
 }
 
-function explainInstruction(subject) {
-  const heading = make("code.subject", subject.instr.text.trim());
-  if (subject.node === NONE)
-    return [
-      heading,
-      make("p.faint", "No DAG node made this. It serves a phi, a jump or the frame."),
-    ];
+function explainRemark(subject) {
+  const remarks = remarksInNote(subject.remark);
+  const where = record.places[remarks[0].place];
   return [
-    heading,
-    make("p.faint", "It was made for, or added beside, this node:"),
-    explainNode(subject),
+    make("code.subject", quoteLine(where)),
+    explainSharing({ kind: "line", ...where }, where),
+    remarkCards(remarks),
+  ];
+}
+
+function explainInstruction({ row }) {
+  const { text, block, node } = view.fn.machineRows[row];
+  const origin =
+    node === NONE
+      ? "No DAG node made this. It serves a phi, a jump or the frame."
+      : "It was made for, or added beside, this node:";
+  return [
+    make("code.subject", text.trim()),
+    make("p.faint", origin),
+    node !== NONE && explainNode({ block, node }),
   ];
 }
 
@@ -216,6 +254,7 @@ function explainPhase() {
   const steps = block ? lineageOf(block).steps.filter((step) => step.phase === phase) : [];
   const choices = ["dag-select", "dag-schedule"].includes(phase?.name) ? block.choices : [];
   return [
+    block && make("p.faint.where", "The DAG of ", code(`%${block.name}`), ` after ${phase.name}.`),
     cards("Rewrites in this phase", steps, (step) => stepCard(position, step)),
     cards(
       "Patterns, from the root up",
@@ -229,15 +268,29 @@ function explainPhase() {
         "Click a source line, a dotted token, an IR value, a node or an instruction. " +
           "Its relatives turn yellow in every pane, and the rest of its line pale yellow.",
         "← and → step through the DAG's phases. Green nodes are new, and name the rule that made them.",
-        "[ and ] step through the IR passes. A strip shows a value's demanded bits, dark, if some are dead.",
+        "[ and ] step through the IR passes, and n and p through a pass's changes. A strip shows a value's demanded bits, dark, if some are dead.",
+        "CFG shows dominators and loops, and Registers live intervals and spills.",
+        "Tab goes to a pane, ↑ and ↓ to a row or a node, Shift+← and → to a token. Enter selects, and / finds a function.",
         "⤢ enlarges a pane, and Esc goes back. Drag the borders to resize.",
       ].map((text) => make("li", text)),
     ),
   ];
 }
 
+const EXPLAINERS = {
+  line: explainSource,
+  place: explainSource,
+  remark: explainRemark,
+  value: explainValue,
+  block: explainBlock,
+  node: explainNode,
+  instruction: explainInstruction,
+  register: explainRegister,
+};
+
 const whyPane = {
   body: document.querySelector("#why .body"),
+  subject: null,
 
   start() {
     byId("clear").onclick = () => choose(null);
@@ -247,18 +300,12 @@ const whyPane = {
 
   mark() {
     const { subject } = view;
-    const explain = !subject
-      ? explainPhase
-      : "instr" in subject
-        ? explainInstruction
-        : "node" in subject
-          ? explainNode
-          : "value" in subject
-            ? explainValue
-            : explainSource;
-    byId("clear").disabled = !subject;
-    this.body.replaceChildren(...make("div", explain(subject)).children);
-    this.body.scrollTop = 0;
+    const story = subject ? EXPLAINERS[subject.kind](subject) : explainPhase();
+    const scrollTop = subject && subject === this.subject ? this.body.scrollTop : 0;
+    this.subject = subject;
+    setEnabled(byId("clear"), subject !== null);
+    this.body.replaceChildren(...make("div", story).children);
+    this.body.scrollTop = scrollTop;
   },
 
   reveal() {},

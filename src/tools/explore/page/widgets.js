@@ -16,7 +16,14 @@ function button(spec, label, onclick, title = "") {
   return Object.assign(make(spec, label), { onclick, title });
 }
 
+const code = (text) => make("code", text);
+const link = (label, onclick) => button("button.link", label, onclick);
+
+// A `disabled` button would drop the keyboard's focus.
+const setEnabled = (control, isEnabled) => control.setAttribute("aria-disabled", !isEnabled);
+
 function fillMenu(menu, labels, chosen) {
+  menu.autocomplete = "off"; // Or the browser puts back an old choice after a reload.
   menu.replaceChildren();
   labels.forEach((label, i) => menu.add(new Option(label, i)));
   menu.selectedIndex = chosen;
@@ -44,8 +51,8 @@ class Stepper {
 
   show(labels, chosen) {
     fillMenu(this.menu, labels, chosen);
-    this.back.disabled = chosen <= 0;
-    this.forward.disabled = chosen >= labels.length - 1;
+    setEnabled(this.back, chosen > 0);
+    setEnabled(this.forward, chosen < labels.length - 1);
   }
 }
 
@@ -79,12 +86,42 @@ function bitStrip(bits, isLarge) {
 
 const hasDeadBits = (bits) => BigInt(`0x0${bits.demanded}`) !== (1n << BigInt(bits.width)) - 1n;
 
+function isInView(body, element) {
+  const [outer, inner] = [body.getBoundingClientRect(), element.getBoundingClientRect()];
+  const isAcross =
+    element.matches(".row") || (inner.left >= outer.left && inner.right <= outer.right);
+  const top = outer.top + (body.querySelector(".lane-names")?.offsetHeight ?? 0);
+  return isAcross && inner.top >= top && inner.bottom <= outer.top + body.clientHeight + 1;
+}
+
 // Scrolls a pane so that an element is in its middle, unless it is in view already.
 function bringIntoView(body, element) {
+  if (isInView(body, element)) return;
   const [outer, inner] = [body.getBoundingClientRect(), element.getBoundingClientRect()];
-  const isAcross = inner.left >= outer.left && inner.right <= outer.right;
-  if (isAcross && inner.top >= outer.top && inner.bottom <= outer.bottom) return;
-  element.scrollIntoView({ block: "center", inline: "center" });
+  const across = element.matches(".row")
+    ? 0
+    : inner.left - outer.left - (outer.width - inner.width) / 2;
+  body.scrollBy(across, inner.top - outer.top - Math.max(0, body.clientHeight - inner.height) / 2);
+}
+
+// A drag highlights text or pans a graph, and ends in a click that must not select anything.
+function onPlainClick(element, handle) {
+  const MOST_PIXELS = 4;
+  let press = null;
+  element.onpointerdown = (event) => (press = event);
+  element.onclick = (event) => {
+    const isByPointer = event.detail > 0 && press !== null;
+    if (isByPointer && Math.hypot(event.x - press.x, event.y - press.y) > MOST_PIXELS) return;
+    if (event.detail <= 1) getSelection().removeAllRanges();
+    handle(event);
+  };
+}
+
+const MARKS = ["near", "kin", "chosen", "blamed", "frontier"];
+
+// `mark` is "" or some of the MARKS, as in "kin chosen".
+function setMark(element, mark) {
+  for (const name of MARKS) element.classList.toggle(name, mark.includes(name));
 }
 
 // Rows of text that can be clicked and marked. All are in the page, so the browser's search finds
@@ -93,8 +130,9 @@ class Listing {
   static CHUNK = 64;
 
   // `decorate(item, element)` dresses a row. `subjectOf(item, event)` is null for an inert one.
+  // `markOf(item)` gives its mark.
   constructor(body, { decorate, subjectOf, markOf }) {
-    Object.assign(this, { body, decorate, subjectOf, markOf, items: [], rows: [] });
+    Object.assign(this, { body, decorate, subjectOf, markOf, items: [], rows: [], marks: [] });
     this.undressed = new Map();
     this.watcher = new IntersectionObserver(
       (entries) => entries.forEach((entry) => entry.isIntersecting && this.dress(entry.target)),
@@ -107,7 +145,9 @@ class Listing {
     this.undressed.clear();
     this.items = items;
     this.marks = items.map(() => "");
-    this.rows = items.map((item) => make("div.row", make("span.text", item.text || " ")));
+    this.rows = items.map((item) =>
+      make(this.subjectOf(item) ? "div.row.live" : "div.row", make("span.text", item.text || " ")),
+    );
     const listing = make("div.listing");
     listing.style.setProperty("--margin", `${marginWidth}ch`);
     for (let first = 0; first < items.length; first += Listing.CHUNK) {
@@ -116,43 +156,54 @@ class Listing {
       this.undressed.set(chunk, first);
       this.watcher.observe(listing.appendChild(chunk));
     }
+    onPlainClick(listing, (event) => {
+      const row = event.target.closest(".row.live");
+      if (row) choose(this.subjectOf(items[this.rows.indexOf(row)], event), this.body);
+    });
     this.body.replaceChildren(listing);
     if (items.length > 0) this.dress(listing.firstChild);
+    return listing;
   }
 
   dress(chunk) {
     const first = this.undressed.get(chunk);
     if (!this.undressed.delete(chunk)) return;
     this.rows.slice(first, first + Listing.CHUNK).forEach((row, i) => {
-      const item = this.items[first + i];
       row.prepend(make("span.margin"));
-      this.decorate(item, row);
-      if (!this.subjectOf(item)) return;
-      row.classList.add("live");
-      row.onclick = (event) => {
-        if (getSelection().isCollapsed) choose(this.subjectOf(item, event), this.body);
-      };
+      this.decorate(this.items[first + i], row);
     });
   }
 
-  // `markOf(item)` gives "", "near", "kin" or "kin chosen".
+  forEachDressed(visit) {
+    this.rows.forEach((row, i) => this.undressed.has(row.parentNode) || visit(this.items[i], row));
+  }
+
   mark() {
     this.items.forEach((item, i) => {
       const mark = this.markOf(item);
-      if (mark === this.marks[i]) return;
-      this.marks[i] = mark;
-      this.rows[i].classList.remove("near", "kin", "chosen");
-      if (mark) this.rows[i].classList.add(...mark.split(" "));
+      if (mark !== this.marks[i]) setMark(this.rows[i], (this.marks[i] = mark));
     });
   }
 
-  // Scrolls to the closest relative or, without any, to the first row that passes the test.
-  reveal(isFallback = () => false) {
-    const firsts = ["kin chosen", "kin", "near"].map((mark) => this.marks.indexOf(mark));
-    const row = this.rows[firsts.find((i) => i !== NONE) ?? this.items.findIndex(isFallback)];
-    if (!row) return;
+  // The position of the subject or else of its closest relative. NONE if there is neither.
+  closestRelative() {
+    const firstWith = (name) => this.marks.findIndex((mark) => mark.includes(name));
+    return ["chosen", "blamed", "kin", "near"].map(firstWith).find((i) => i !== NONE) ?? NONE;
+  }
+
+  // The chunks around a row get their true heights first, or it would slide away once they do.
+  prepare(row) {
     const chunk = row.parentNode;
-    [chunk.previousSibling, chunk, chunk.nextSibling].forEach((near) => this.dress(near));
+    for (const near of [chunk.previousSibling, chunk, chunk.nextSibling]) {
+      this.dress(near);
+      near?.classList.add("laid-out");
+    }
+  }
+
+  reveal(position = this.closestRelative()) {
+    const row = this.rows[position];
+    if (!row) return;
+    this.prepare(row);
     bringIntoView(this.body, row);
   }
 }
