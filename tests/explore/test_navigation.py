@@ -121,7 +121,7 @@ class Place(PageTest):
     def test_why_follows_a_click_after_highlighting(self):
         open_page(program("inlined-twice.c"), "-O2")
         click("#source .margin", "7")
-        text = find("#source .text", "void calls")
+        text = find("#source .text", "void chain")
         drag = pointer().move_to_element_with_offset(text, -200, 0).click_and_hold()
         drag.move_by_offset(50, 0).pause(0.05).move_by_offset(50, 0).pause(0.05).release().perform()
         self.assertNotEqual(script("return getSelection().toString()"), "")
@@ -167,6 +167,10 @@ class Place(PageTest):
         press(Keys.ESCAPE)
         click("#larger")
         self.assertIn(top, in_view("#source .margin")[:3])
+        click("#dag .enlarge")
+        pick("#function", "f")
+        press(Keys.ESCAPE)
+        self.assertIn("2", in_view("#source .margin"))
 
     def test_stepping_through_passes_shows_each_change(self):
         open_page(LONG, "-O2")

@@ -85,6 +85,20 @@ class Page(PageTest):
         click_token(6, "copy")
         self.assertShows("#ir .row.kin", r"%copy = alloca.*\n.*load i32, ptr %copy")
 
+    def test_a_loop_variable_is_followed_to_its_own_phis(self):
+        open_page("int g(int);\n"
+                  "int f(int n) {\n"
+                  "  int s = 1;\n"
+                  "  for (int i = 3; i < n; i++) s *= g(i);\n"
+                  "  for (int i = 5; i < n; i++) s ^= g(i);\n"
+                  "  return s;\n"
+                  "}\n", "-O2")
+        last = texts("#ir option:checked")
+        click_token(5, "i", last=True)
+        self.assertEqual(texts("#ir option:checked"), last)
+        self.assertShows("#ir .row.kin", r"^%i\S* = phi i32 \[ 5, [^\n]*$")
+        self.assertIn("bl", mnemonics("#assembly .row.kin"))
+
     def test_a_use_in_inlined_code_leads_to_the_function_that_has_it(self):
         open_page(SAMPLE, "-O2")
         click_token(1, "v", last=True)

@@ -66,6 +66,16 @@ class Remarks(PageTest):
         click("#why .link", "See the change")
         self.assertShows("#ir .row.added", "<4 x i32>")
 
+    def test_loops_from_a_macro_on_one_line(self):
+        open_page("#define EACH(i) for (int i = 0; i < n; i++)\n"
+                  "void f(int (*a)[64], int n) { EACH(i) EACH(j) a[i][j] = a[i][j + 1] / n; }\n",
+                  "-O2")
+        click_token(2, "EACH")
+        self.assertEqual(texts("#why .remark.missed"), [
+            "vectorize held back: did not vectorize this loop: it holds another loop"])
+        click_token(2, "EACH", last=True)
+        self.assertHides("#why", "holds another loop")
+
     def test_every_kind_of_loop_has_only_its_own_verdict(self):
         open_page(LOOPS, "-O2")
         click_token(5, "for")

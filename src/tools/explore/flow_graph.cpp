@@ -56,16 +56,20 @@ FlowGraph flowGraphOf(const ir::Function& body, const ir::LocalNames& names) {
 void addSourceLoops(const ir::Function& body, Places& places, std::vector<SourceLoop>& found) {
   const ir::Dominators dominators(body);
   const ir::Loops loops(body, dominators);
+  // Inner loops come first. The loop around one has some of its places too, such as its keyword's.
+  std::set<Index> taken{kNone};
   for (const ir::LoopId id : loops.ids()) {
     const ir::ValueId entering = body.terminator(dominators.idom(loops[id].header));
     SourceLoop loop{places.of(body[entering].loc)};
     if (body[entering].op != ir::Op::Jump || loop.keyword == kNone) continue;
     for (const ir::BlockId block : loops[id].blocks) {
       if (loops.loopOf(block) != id) continue;
-      for (const ir::ValueId value : body.instructions(block))
-        loop.places.insert(places.of(body[value].loc));
+      for (const ir::ValueId value : body.instructions(block)) {
+        const Index place = places.of(body[value].loc);
+        if (taken.insert(place).second) loop.places.insert(place);
+      }
     }
-    loop.places.erase(kNone);
+    taken.insert(loop.keyword);
     found.push_back(std::move(loop));
   }
 }

@@ -140,6 +140,9 @@ class ChangeBar {
   }
 
   reveal() {
-    if (this.subject === view.subject) this.listing.reveal(this.current);
+    if (this.subject !== view.subject || this.current === NONE) return;
+    // A changed row's new text is below its old one.
+    this.listing.reveal(this.current + 1);
+    this.listing.reveal(this.current);
   }
 }

@@ -12,7 +12,9 @@ function markOfMachineRow(position) {
   const { subject, kin, fn } = view;
   const { place, block, node } = fn.machineRows[position];
   if (subject?.kind === "instruction" && subject.row === position) return "kin chosen";
-  const isKin = node === NONE ? kin.places.has(place) : kin.nodes.has(nodeKey(block, node));
+  // Other blocks may have code from the places that a block has.
+  const isAtPlace = subject?.kind !== "block" && kin.places.has(place);
+  const isKin = node === NONE ? isAtPlace : kin.nodes.has(nodeKey(block, node));
   if (isKin || kin.machineRows.has(position)) return kin.blamed.has(place) ? "kin blamed" : "kin";
   return kin.lines.has(lineKeyOf(place)) ? "near" : "";
 }

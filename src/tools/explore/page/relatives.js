@@ -13,7 +13,6 @@
  *   | {kind: "instruction", row: number}
  *   | {kind: "register", register: number}} Subject
  * @typedef {ReturnType<typeof noRelatives>} Kin
- * @typedef {Replacement & {stage: number}} StandIn
  */
 
 function noRelatives() {
@@ -129,20 +128,29 @@ function usersOf(fn, stage, value) {
 }
 
 /**
+ * No node computes an argument, a phi or an alloca, so such a value is represented by its users.
+ * @param {Kin} kin
+ * @param {Fn} fn
+ * @param {number} value
+ */
+function addNodesOfValue(kin, fn, value) {
+  const hasNoNode = /^ {2}\S+ = (argument|phi|alloca) /.test(lastRowsOf(fn).get(value).text);
+  const sources = new Set([value, ...(hasNoNode ? usersOf(fn, fn.stages.length - 1, value) : [])]);
+  addNodes(kin, fn, (origin) => sources.has(origin.value));
+}
+
+/**
  * @param {Kin} kin
  * @param {Fn} fn
  * @param {number} value
  */
 function addValue(kin, fn, value) {
-  const { text, place } = lastRowsOf(fn).get(value);
+  const { place } = lastRowsOf(fn).get(value);
   kin.values.add(value);
   if (!survivorsOf(fn).has(value)) return addPlaces(kin, fn, [place]);
   kin.places.add(place);
   addRemovedValues(kin, fn);
-  // No node computes an argument, a phi or an alloca, so such a value is represented by its users.
-  const hasNoNode = /^ {2}\S+ = (argument|phi|alloca) /.test(text);
-  const sources = new Set([value, ...(hasNoNode ? usersOf(fn, fn.stages.length - 1, value) : [])]);
-  addNodes(kin, fn, (origin) => sources.has(origin.value));
+  addNodesOfValue(kin, fn, value);
 }
 
 /**
@@ -173,57 +181,6 @@ function addInstruction(kin, fn, row) {
   kin.machineRows.add(row);
   if (node === NONE) addPlaces(kin, fn, [place]);
   else addNode(kin, fn, block, node);
-}
-
-/** @param {number} place */
-function isName(place) {
-  const { file, line, column } = record.places[place];
-  return /[\p{L}_$]/u.test([...(record.files[file].lines[line] ?? "")][column] ?? "");
-}
-
-/**
- * A variable's use starts as a load, which SSA construction replaces by the reaching definition.
- * This gives such replacements, and the later ones that lead on from them. It does so for an
- * operator too, if none of its own code is left.
- * @param {Fn} fn
- * @param {number} place
- * @returns {StandIn[]}
- */
-function standInsAt(fn, place) {
-  const own = new Set(fn.irRows.filter((row) => row.place === place).map((row) => row.value));
-  if (!isName(place) && [...own].some((value) => survivorsOf(fn).has(value))) return [];
-  const standIns = [];
-  const chain = new Set(own);
-  for (const value of chain) {
-    const standIn = replacementsOf(fn).get(value);
-    if (!standIn || own.has(standIn.by)) continue;
-    standIns.push(standIn);
-    // A phi is replaced when its block loses an edge, and then only for one of the paths.
-    if (standIn.by !== NONE && !lastRowsOf(fn).get(standIn.by).text.includes(" = phi "))
-      chain.add(standIn.by);
-  }
-  return standIns;
-}
-
-/**
- * Adds what a token stands for: a value, the users of a constant, or a variable's slot.
- * @param {Kin} kin
- * @param {Fn} fn
- * @param {number} place
- */
-function addMeaning(kin, fn, place) {
-  for (const { value, by, stage } of standInsAt(fn, place)) {
-    const values = by === NONE ? usersOf(fn, stage - 1, value) : [by];
-    values.forEach((related) => addValue(kin, fn, related));
-  }
-  /** @type {IrRow[]} */
-  const rows = rowsOfStage(fn, fn.stages.length - 1);
-  const named = new Set(rows.filter((row) => row.place === place).flatMap(namesIn));
-  for (const row of isName(place) ? rows : []) {
-    if (!row.text.includes(" = alloca ") || !named.has(namesIn(row)[0])) continue;
-    kin.values.add(row.value);
-    kin.places.add(row.place);
-  }
 }
 
 /**

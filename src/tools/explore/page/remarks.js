@@ -80,11 +80,14 @@ function remarksOfStage(fn, stage) {
 }
 
 /**
- * One note says all that a pass did, or did not do, to one line of one function.
+ * One note says all that a pass did, or did not do, to one line of one function. But each loop of
+ * a line has its own verdict.
  * @param {Remark} remark
  */
-const noteKeyOf = ({ pass, isMissed, place, function: fn }) =>
-  `${pass} ${isMissed} ${lineKeyOf(place)} ${fn}`;
+function noteKeyOf(remark) {
+  const { pass, isMissed, place, function: fn } = remark;
+  return `${pass} ${isMissed} ${fn} ${isVerdict(remark) ? place : lineKeyOf(place)}`;
+}
 
 /**
  * @param {Remark[]} remarks

@@ -8,8 +8,8 @@
 
 /** @type {Map<Element, Anchor>} By the body of a pane. */
 const anchors = new Map();
-/** @type {Map<Element, Subject | null>} What was selected when the anchor was taken. */
-const anchoredSubjects = new Map();
+/** @type {Map<Element, typeof view>} The function and the subject when the anchor was taken. */
+const anchoredViews = new Map();
 
 /**
  * @param {Element} body
@@ -52,7 +52,7 @@ function takeAnchor(body) {
   const marked = [".chosen", ".kin"].map((mark) => visible.find((e) => e.matches(mark)));
   const element = marked.find(Boolean) ?? visible[0];
   anchors.delete(body);
-  anchoredSubjects.set(body, view.subject);
+  anchoredViews.set(body, { ...view });
   if (element) anchors.set(body, { element, share: offsetIn(body, element) / body.clientHeight });
 }
 
@@ -69,7 +69,9 @@ function returnToAnchor(body) {
     scrollToOffset(body, anchor.element, anchor.share * body.clientHeight);
     bringIntoView(body, anchor.element);
   }
-  if (!anchor?.element.isConnected || anchoredSubjects.get(body) !== view.subject) pane?.reveal();
+  const then = anchoredViews.get(body);
+  const isStale = then?.fn !== view.fn || then.subject !== view.subject;
+  if (isStale || !anchor?.element.isConnected) pane?.reveal();
 }
 
 /** @param {() => void} rearrange */
