@@ -135,8 +135,10 @@ class Registers(PageTest):
         (FOLDER / "crowded.c").write_text(CROWDED)
         for source in ("crowded.c", ROOT / "examples/demo.c"):
             for flags in ([f"--target={t}", level] for t in TARGETS for level in ("-O0", "-O2")):
-                for function in functions_of(source, *flags):
-                    if function["listings"]:
-                        with self.subTest(source=source, flags=flags):
-                            self.check_against_the_rewritten_code(function)
-                            self.check_lanes_and_ranges(function["allocation"])
+                functions = [each for each in functions_of(source, *flags) if each["listings"]]
+                self.assertTrue(functions)
+                for function in functions:
+                    with self.subTest(source=source, flags=flags):
+                        self.assertTrue(function["allocation"]["segments"])
+                        self.check_against_the_rewritten_code(function)
+                        self.check_lanes_and_ranges(function["allocation"])
