@@ -249,7 +249,7 @@ void AsmPrinter::printFunctionData() {
     const std::string table = labelText(i, "t");
     append(out, "{}:\n", table);
     for (const BlockId entry : function_->tables[i]) {
-      const std::string block = capture([&] { printOperand(entry); });
+      const std::string block = operandText(entry);
       append(out, "\t{}\n", fmt::format(fmt::runtime(machine_.syntax.tableEntry), block, table));
     }
   }

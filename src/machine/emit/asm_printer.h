@@ -47,9 +47,12 @@ class AsmPrinter {
   void printSymbol(ir::GlobalId id, int64_t offset = 0);
   void printOperand(const Operand& operand);
   void printLabel(uint32_t number, std::string_view kind);
-  // What printSymbol and printLabel would print.
+  // What printSymbol, printOperand and printLabel would print.
   std::string symbolText(ir::GlobalId id) {
     return capture([&] { printSymbol(id); });
+  }
+  std::string operandText(const Operand& operand) {
+    return capture([&] { printOperand(operand); });
   }
   std::string labelText(uint32_t number, std::string_view kind) {
     return capture([&] { printLabel(number, kind); });

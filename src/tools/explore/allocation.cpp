@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "machine/emit/asm_printer.h"
 #include "tools/explore/locations.h"
@@ -64,8 +65,7 @@ class AllocationWriter {
   }
 
   AllocationRow labelRow(const Event& event) {
-    const std::string label = printer_.capture([&] { printer_.printOperand(event.block); });
-    return {addRow_(label + ":", std::nullopt)};
+    return {addRow_(printer_.operandText(event.block) + ":", std::nullopt)};
   }
 
   AllocationRow moveRow(const Event& event) const {

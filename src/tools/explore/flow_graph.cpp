@@ -1,6 +1,8 @@
 #include "tools/explore/flow_graph.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "analysis/control/loops.h"
 
