@@ -23,12 +23,12 @@ constexpr float kGainOfCall = 8, kGainOfDivision = 12, kGainOfTest = 2, kLeastGa
 constexpr unsigned kSmallest = 30, kLargest = 4000, kMostGrowth = 8000;
 constexpr unsigned kMostClones = 3;
 
-struct Constant {
+struct ConstantArgument {
   unsigned position;
   Op op;
   uint64_t payload;
 
-  auto operator<=>(const Constant&) const = default;
+  auto operator<=>(const ConstantArgument&) const = default;
 };
 
 bool canClone(const Module& module, GlobalId id) {
@@ -107,7 +107,7 @@ class Specializer {
     Function& caller = *module_[callerId].body;
     const GlobalId callee = calleeOf(caller, call);
     if (!callee) return {};
-    std::vector<Constant> constants;
+    std::vector<ConstantArgument> constants;
     for (unsigned i = 0; i < gains_[callee].size(); ++i) {
       const Value& argument = caller[caller.operand(call, i + 1)];
       const bool isKnown = argument.op == Op::Constant ||
@@ -126,7 +126,7 @@ class Specializer {
     return isNew ? clone : GlobalId();
   }
 
-  GlobalId makeClone(GlobalId id, std::span<const Constant> constants) {
+  GlobalId makeClone(GlobalId id, std::span<const ConstantArgument> constants) {
     const Global& original = module_[id];
     Name name;
     for (unsigned number = cloneCount_[id]++; !name || module_.find(name); ++number)
@@ -153,7 +153,7 @@ class Specializer {
   Program& program_;
   Module& module_;
   IdVector<GlobalId, SmallVector<float>> gains_;  // By parameter; empty if it cannot be cloned.
-  std::map<std::pair<GlobalId, std::vector<Constant>>, GlobalId> clones_;
+  std::map<std::pair<GlobalId, std::vector<ConstantArgument>>, GlobalId> clones_;
   std::map<GlobalId, unsigned> cloneCount_;
   unsigned growth_ = 0;
 };

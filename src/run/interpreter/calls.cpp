@@ -1,4 +1,6 @@
 // Calls and returns, callbacks from the library, and `longjmp`.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "run/interpreter/machine.h"
