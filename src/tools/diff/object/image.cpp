@@ -96,7 +96,10 @@ class ImageMaker {
 
   void addRelocations(const ElfSection& section) {
     if (nameOf(section.info).empty()) return;
-    std::string all;
+    // The linker applies them only if they name the symbol table.
+    const bool hasSymbols =
+        section.link < file_.sections.size() && file_.sections[section.link].type == SHT_SYMTAB;
+    std::string all = hasSymbols ? "" : "without symbols\n";
     for (const ElfRelocation& relocation : relocationsIn(section, file_)) {
       append(all, "{:x} {} {} ", relocation.offset, relocation.type, relocation.addend.value_or(0));
       if (relocation.symbol >= file_.symbols.size()) continue;
